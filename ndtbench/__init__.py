@@ -1,0 +1,1 @@
+"""Studies, scoring, figures, the report and the command line."""

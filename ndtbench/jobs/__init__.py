@@ -1,0 +1,1 @@
+"""The steps of the workflow. Each runs as `python -m ndtbench.jobs STEP JSON`."""

@@ -1,0 +1,1 @@
+"""Studies, figures and the command of the multi-view paper."""

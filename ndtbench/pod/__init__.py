@@ -1,0 +1,1 @@
+"""The POD command, and the checks of the shared statistics."""

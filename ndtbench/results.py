@@ -1,0 +1,75 @@
+"""A study's results on disk, as panels, claims and users read them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ndtbench.config import Study
+from ndtbench.layout import score_files, specimen_folder
+from ndtbench.metrics import Metric, metrics_named
+from ndtbench.parquet import read_results
+from ndtbench.specimen_store import Stored, read_specimens
+from ndtbench.trials import Trial, truth_of
+from ndtcore.stats.resampling import Interval
+
+
+@dataclass(frozen=True)
+class StudyResults:
+    """`colours` gives each method its number in the palette; `files` are the study's data."""
+
+    folder: Path
+    study: Study
+    colours: Mapping[str, int] = field(default_factory=dict)
+    files: Mapping[str, Path] = field(default_factory=dict)
+    _trials: dict[str, dict[str, Trial]] = field(default_factory=dict)
+
+    @cached_property
+    def metrics(self) -> list[Metric]:
+        return [metric for name in self.study.metrics for metric in metrics_named(name)]
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        return read_results(self.folder / "summary.parquet")
+
+    @cached_property
+    def differences(self) -> pd.DataFrame:
+        return read_results(self.folder / "differences.parquet")
+
+    def table(self, name: str) -> pd.DataFrame:
+        return read_results(self.folder / "tables" / f"{name}.parquet")
+
+    def specimens(self, condition: str) -> Stored:
+        return read_specimens(specimen_folder(self.folder, condition))
+
+    def trials(self, condition: str) -> dict[str, Trial]:
+        """By method, in the study's order."""
+        if condition not in self._trials:
+            stored = read_specimens(specimen_folder(self.folder, condition), arrays=False)
+            truth = truth_of(stored, self.study.tolerance_mm * 1e-3)
+            tables = map(read_results, score_files(self.folder, self.study, condition))
+            rows = {name: own for table in tables for name, own in table.groupby("method")}
+            methods = self.study.methods_in(condition)
+            self._trials[condition] = {name: Trial(truth, rows[name]) for name in methods}
+        return self._trials[condition]
+
+    def value(self, condition: str, method: str, metric: str) -> Interval:
+        """NaN if the run has no such row, as when a small scale leaves a condition out."""
+        return _row(self.summary, condition=condition, method=method, metric=metric)
+
+    def difference(self, condition: str, method: str, versus: str, metric: str) -> Interval:
+        """`method` minus `versus`; one of the two must be in the study's `versus`."""
+        keys = {"condition": condition, "metric": metric}
+        direct = _row(self.differences, method=method, versus=versus, **keys)
+        if not np.isnan(direct.estimate):
+            return direct
+        reverse = _row(self.differences, method=versus, versus=method, **keys)
+        return Interval(-reverse.estimate, -reverse.high, -reverse.low)
+
+
+def _row(table: pd.DataFrame, **keys: str) -> Interval:
+    rows = table[(table[list(keys)] == list(keys.values())).all(axis=1)]
+    return Interval(*rows[["estimate", "low", "high"]].iloc[0]) if len(rows) else Interval(np.nan)

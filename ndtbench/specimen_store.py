@@ -1,0 +1,88 @@
+"""A condition's specimens on disk: their truth in Parquet, and their arrays in one flat file.
+
+Arrays are read through a read-only memory map, so a method cannot alter what the next one sees.
+"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pandas as pd
+
+from ndtbench.outputs import staged
+from ndtbench.parquet import Run, read_results, write_results
+from ndtcore.arrays import Array
+from ndtcore.errors import InputError
+from ndtcore.specimen import Flaw, Specimen
+
+TRUTH, ARRAYS = "truth.parquet", "arrays.bin"
+_ALIGNMENT = 16
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A specimen's number is its place in the list."""
+
+    specimens: list[Specimen]
+    replicates: list[int]
+
+
+def write_specimens(specimens: Iterable[tuple[int, Specimen]], folder: Path, run: Run) -> None:
+    """Takes each specimen with its replicate. An array equal to the one before is stored once."""
+    rows: list[dict[str, Any]] = []
+    last: dict[str, tuple[bytes, int]] = {}
+    with staged(folder) as scratch:
+        with (scratch / ARRAYS).open("wb") as file:
+            file.write(bytes(_ALIGNMENT))  # an empty file cannot be mapped
+            for replicate, specimen in specimens:
+                layout = {key: _append(file, key, a, last) for key, a in specimen.data.items()}
+                truth = _truth(specimen) | {"layout": json.dumps(layout)}
+                rows.append({"specimen": len(rows), "replicate": replicate} | truth)
+        write_results(pd.DataFrame(rows), scratch / TRUTH, run)
+
+
+def _append(file: BinaryIO, key: str, value: Any, last: dict[str, tuple[bytes, int]]) -> list[Any]:
+    array = np.asarray(value)
+    if array.dtype.kind not in "biufcU":
+        raise InputError(f"data[{key!r}] must be an array of numbers or text")
+    raw = array.tobytes()
+    if key not in last or last[key][0] != raw:
+        last[key] = raw, file.tell()
+        file.write(raw + bytes(-len(raw) % _ALIGNMENT))
+    return [array.dtype.str, array.shape, last[key][1]]
+
+
+def _truth(specimen: Specimen) -> dict[str, Any]:
+    return {
+        "role": specimen.role,
+        "group": str(specimen.group),
+        "flaw_position": [list(map(float, flaw.position)) for flaw in specimen.flaws],
+        "flaw_size": [float(flaw.size) for flaw in specimen.flaws],
+        "flaw_label": [str(flaw.label) for flaw in specimen.flaws],
+        "profile": None if specimen.profile is None else np.asarray(specimen.profile, float),
+    }
+
+
+def read_specimens(folder: Path, *, arrays: bool = True) -> Stored:
+    """Without `arrays` each specimen has its truth and no data."""
+    table = read_results(folder / TRUTH)
+    memory = np.asarray(np.memmap(folder / ARRAYS, mode="r")) if arrays else None
+    specimens = []
+    for row in table.to_dict("records"):
+        described = zip(row["flaw_position"], row["flaw_size"], row["flaw_label"], strict=True)
+        flaws = tuple(
+            Flaw(tuple(map(float, at)), float(size), label) for at, size, label in described
+        )
+        data = {} if memory is None else _arrays(memory, row["layout"])
+        specimens.append(Specimen(data, flaws, row["profile"], row["role"], row["group"]))
+    return Stored(specimens, table["replicate"].tolist())
+
+
+def _arrays(memory: Array, layout: str) -> dict[str, Array]:
+    entries = json.loads(layout).items()
+    if any(np.dtype(kind).hasobject for _, (kind, _, _) in entries):
+        raise InputError("the stored specimens are damaged")
+    return {key: np.ndarray(shape, kind, memory, offset) for key, (kind, shape, offset) in entries}

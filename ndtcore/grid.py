@@ -1,0 +1,28 @@
+"""The pixels of an image."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ndtcore.arrays import Array
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Evenly spaced pixel centres in metres. Images have the shape (z, x)."""
+
+    x: Array
+    z: Array
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.z), len(self.x)
+
+    @property
+    def points(self) -> Array:
+        """(x, z) of every pixel, shape (z, x, 2)."""
+        return np.stack(np.meshgrid(self.x, self.z), axis=-1)
+
+    @property
+    def step(self) -> float:
+        return float(self.x[1] - self.x[0])

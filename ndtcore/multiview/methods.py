@@ -1,0 +1,111 @@
+"""The novelty detectors, and their floor and oracle, as methods of a study.
+
+A specimen holds `views` (views, z, x) and the axes `x` and `z`. If no training specimen is
+flaw-free it also holds `walls`, and is calibrated on itself.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy import special
+
+from ndtcore.arrays import Array
+from ndtcore.grid import Grid
+from ndtcore.indications import Indications, peaks
+from ndtcore.multiview import fusion
+from ndtcore.multiview.calibration import Noise, calibrate
+from ndtcore.multiview.detection import detector
+from ndtcore.multiview.self_calibration import calibrate_without_twin
+from ndtcore.specimen import Inputs, Specimen
+
+
+def grid_of(inputs: Inputs) -> Grid:
+    return Grid(inputs["x"], inputs["z"])
+
+
+def calibrated(train: Sequence[Specimen], test: Sequence[Inputs]) -> Iterator[tuple[Inputs, Noise]]:
+    """Each test input with its noise calibration."""
+    pristine = [specimen.data for specimen in train if not specimen.flaws]
+    if pristine:
+        noise = calibrate(np.array([data["views"] for data in pristine]), grid_of(pristine[0]))
+    for inputs in test:
+        if not pristine:
+            noise = calibrate_without_twin(inputs["views"], inputs["walls"], grid_of(inputs))
+        yield inputs, noise
+
+
+def normalised_views(
+    train: Sequence[Specimen], test: Sequence[Inputs]
+) -> Iterator[tuple[Array, Grid]]:
+    """Each test input as x / sigma, (views, z, x), NaN where masked; and its grid."""
+    for inputs, noise in calibrated(train, test):
+        yield noise.normalise(inputs["views"]), grid_of(inputs)
+
+
+def fuse(
+    train: Sequence[Specimen],
+    test: Sequence[Inputs],
+    rng: np.random.Generator,
+    *,
+    rule: fusion.Rule,
+    correct_correlation: bool = True,
+) -> Iterator[Indications]:
+    """Tippett's or Fisher's rule, ranked by p-value for the local number of views."""
+    last = None
+    for inputs, noise in calibrated(train, test):
+        if noise is not last:
+            assumed = noise if correct_correlation else noise.as_independent()
+            detect, last = detector(assumed, grid_of(inputs), rule), noise
+        yield detect(inputs["views"]).indications
+
+
+def fuse_as_published(
+    train: Sequence[Specimen],
+    test: Sequence[Inputs],
+    rng: np.random.Generator,
+    *,
+    rule: fusion.Rule,
+) -> Iterator[Indications]:
+    """Ranked by z of eq. 3.4 or 3.6, whatever the local number of views."""
+    statistic = {"tippett": fusion.tippett_statistic, "fisher": fusion.fisher_statistic}[rule]
+    return (peaks(statistic(views), grid) for views, grid in normalised_views(train, test))
+
+
+def single_view(
+    train: Sequence[Specimen],
+    test: Sequence[Inputs],
+    rng: np.random.Generator,
+    *,
+    view: int | None = None,
+) -> Iterator[Indications]:
+    """One view alone: that given, or that in which most training flaws are the highest peak."""
+    if view is None:
+        flawed = [specimen for specimen in train if specimen.flaws]
+        images = normalised_views(train, [specimen.data for specimen in flawed])
+        margins = [_margins(*image, s) for image, s in zip(images, flawed, strict=True)]
+        view = int(np.argmax(np.mean(margins, axis=0)))
+    return (peaks(views[view], grid) for views, grid in normalised_views(train, test))
+
+
+def _margins(views: Array, grid: Grid, specimen: Specimen) -> Array:
+    """For each view, 1 if the flaw comes first, and falling quickly the further it is behind."""
+    near = np.linalg.norm(grid.points - specimen.flaws[0].position, axis=-1) < 1e-3
+    views = np.nan_to_num(views)
+    return np.asarray((views[:, near].max(axis=1) / (views.max(axis=(1, 2)) + 1e-30)) ** 4)
+
+
+def oracle(
+    train: Sequence[Specimen], test: Sequence[Inputs], rng: np.random.Generator
+) -> Iterator[Indications]:
+    """The likelihood ratio of each pixel under the true law of independent views.
+
+    View i shows a flaw with chance `law_chance[i]`, at `law_snr`; at least one view shows it.
+    """
+    for inputs in test:
+        amplitude = inputs["views"] / inputs["law_scale"]
+        snr, ghost = inputs["law_snr"], inputs["law_artefacts"] / inputs["law_scale"]
+        chance = inputs["law_chance"][:, None, None]
+        log_ratio = np.log(special.i0e(amplitude * snr)) + amplitude * snr - snr**2 / 2
+        log_ratio = np.where(ghost < 0.3, log_ratio, 0)
+        fused = np.logaddexp(np.log1p(-chance), np.log(chance) + log_ratio).sum(axis=0)
+        yield peaks(fused, grid_of(inputs))

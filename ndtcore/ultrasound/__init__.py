@@ -1,0 +1,1 @@
+"""Array physics: records, rays and total focusing."""

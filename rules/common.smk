@@ -1,0 +1,57 @@
+import shlex
+import sys
+import time
+from pathlib import Path
+
+from snakemake.exceptions import WorkflowError
+
+from ndtbench.locations import WORKFLOW
+from ndtbench.plan import make_plan
+from ndtcore.errors import InputError
+
+# The files are read again because Snakemake's YAML takes 5e6 for text and hides repeated keys.
+try:
+    plan = make_plan(workflow.config_settings.configfiles, workflow.config_settings.config)
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+
+STARTED = time.time()
+ENVIRONMENT = str(WORKFLOW / "environment.yml")
+# -P keeps a user's folder from shadowing a library; tee shows a failure's cause as it happens.
+PYTHON = shlex.quote(sys.executable) + " -P -m ndtbench.jobs"
+RUN = "{PYTHON} {params.step} {params.spec:q} 2>&1 | tee {log:q}"
+
+
+def inputs_of(job):
+    return lambda wildcards: job(**wildcards).inputs
+
+
+def spec_of(job):
+    return lambda wildcards: job(**wildcards).spec
+
+
+def announce_skipped():
+    for notice in plan.notices:
+        logger.warning(notice)
+
+
+wildcard_constraints:
+    study="[^/]+",
+    condition="[^/]+",
+    batch="[^/]+",
+    table="[^/]+",
+
+
+if workflow.is_main_process:
+    announce_skipped()
+
+
+onsuccess:
+    announce_skipped()
+
+
+onerror:
+    for path in sorted(Path("results/logs").rglob("*.log")):
+        last = path.read_text(errors="replace").splitlines()[-1:]
+        if path.stat().st_mtime >= STARTED and last and last[0].startswith("error: "):
+            logger.error(last[0])

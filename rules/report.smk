@@ -1,0 +1,60 @@
+rule collect_tables:
+    input:
+        inputs_of(plan.collect),
+    output:
+        summary="results/summary.parquet",
+        differences="results/differences.parquet",
+        claims="results/claims.parquet",
+    log:
+        "results/logs/collect.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        step="collect",
+        spec=spec_of(plan.collect),
+    shell:
+        RUN
+
+
+rule write_report:
+    input:
+        inputs_of(plan.report),
+    output:
+        page="results/index.html",
+        references="results/references.bib",
+    log:
+        "results/logs/report.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        step="report",
+        spec=spec_of(plan.report),
+    shell:
+        RUN
+
+
+# Taking every core keeps other jobs from running beside the timings.
+rule speed:
+    input:
+        inputs_of(plan.speed),
+    output:
+        table="results/speed.parquet",
+    log:
+        "results/logs/speed.log",
+    conda:
+        ENVIRONMENT
+    threads: workflow.cores
+    resources:
+        mem_mb=4000,
+        runtime=60,
+    params:
+        step="speed",
+        spec=spec_of(plan.speed),
+    shell:
+        "unset OMP_NUM_THREADS; " + RUN
