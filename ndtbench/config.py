@@ -126,7 +126,8 @@ def load_config(
         with blaming(source):
             overlays.append(validated(Config, layer).studies)
         settings |= layer
-    config, documents = validated(Config, settings), {}
+    config = validated(Config, settings)
+    documents: dict[str, Any] = {}
     with blaming(", ".join(source for source, layer in layers if layer) or RULES):
         for overlay in overlays:
             for name, document in overlay.items():

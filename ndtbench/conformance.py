@@ -89,7 +89,7 @@ def check_on_source(
             s for s in specimens if s.role != "train"
         ]
 
-    claims_p_values = []
+    claims_p_values: list[bool] = []
 
     @settings(
         max_examples=examples,
@@ -156,5 +156,5 @@ def _same(first: Any, second: Any) -> bool:
     if isinstance(first, list | tuple):
         return len(first) == len(second) and all(map(_same, first, second))
     if isinstance(first, np.ndarray):
-        return first.shape == second.shape and first.tobytes() == second.tobytes()
+        return bool(first.shape == second.shape and first.tobytes() == second.tobytes())
     return repr(first) == repr(second)

@@ -62,7 +62,7 @@ def _visible(data: Inputs, oracle: bool) -> Inputs:
 
 def _checked(answer: Any, specimen: Specimen, output: Output, axes: int | None) -> Result:
     if output == "profile":
-        return _numbers(answer, np.shape(specimen.profile), "a profile")
+        return _numbers(answer, np.asarray(specimen.profile).shape, "a profile")
     if output == "score":
         score, p_value = (
             answer if isinstance(answer, tuple) and len(answer) == 2 else (answer, None)

@@ -48,7 +48,7 @@ def _stacked(parts: list[str], side: str) -> str:
 
 def _escaped(text: str) -> str:
     """In braces, lest a leading [ or * be read as an option of the line break before it."""
-    plain = unicode_to_latex(
+    plain: str = unicode_to_latex(
         " ".join(text.split()), unknown_char_policy="unihex", unknown_char_warning=False
     )
     return "{" + plain.replace("|", r"\textbar{}") + "}"

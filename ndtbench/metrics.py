@@ -19,7 +19,7 @@ from ndtcore.stats.pod_data import hit_miss
 from ndtcore.stats.resampling import Draws, Interval, Sample, mean, rate
 
 Value: TypeAlias = tuple[Array | Interval, int] | None
-"""A value for each column of the draws, or a finished interval, with n. None if it does not apply."""
+"""A value for each column of draws, or a finished interval; and n. None if it does not apply."""
 
 POD_CURVE_PFA = 0.05
 
@@ -99,14 +99,11 @@ def _a90_95(trial: Trial, _: Draws) -> Value:
     return Interval(size_bound(pod_curve(trial))), len(trial.flaws)
 
 
-def _first_calls(trial: Trial) -> "np.recarray":
-    calls = trial.calls[np.isfinite(trial.calls["distance"])]
-    return calls.loc[calls.groupby("specimen")["score"].idxmax()].to_records()
-
-
 def _location_error(trial: Trial, draws: Draws) -> Value:
-    first = _first_calls(trial)
-    return mean_over(Sample(first["distance"] * 1e3, trial.truth.unit[first["specimen"]]), draws)
+    calls = trial.calls[np.isfinite(trial.calls["distance"])]
+    first = calls.loc[calls.groupby("specimen")["score"].idxmax()]
+    errors = Sample(first["distance"].to_numpy() * 1e3, trial.truth.unit[first["specimen"]])
+    return mean_over(errors, draws)
 
 
 def _rmse(scale: float, trial: Trial, draws: Draws) -> Value:

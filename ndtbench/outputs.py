@@ -1,6 +1,5 @@
 """Outputs appear whole or not at all."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,7 @@ def staged(folder: Path) -> Iterator[Path]:
         yield Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         for file in sorted(Path(scratch).iterdir()):
-            os.replace(file, folder / file.name)
+            file.replace(folder / file.name)
 
 
 @contextmanager

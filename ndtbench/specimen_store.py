@@ -72,7 +72,8 @@ def read_specimens(folder: Path, *, arrays: bool = True) -> Stored:
     memory = np.asarray(np.memmap(folder / ARRAYS, mode="r")) if arrays else None
     specimens = []
     for row in table.to_dict("records"):
-        described = zip(row["flaw_position"], row["flaw_size"], row["flaw_label"], strict=True)
+        sizes = np.array(row["flaw_size"], float)  # an unknown size is stored as null
+        described = zip(row["flaw_position"], sizes, row["flaw_label"], strict=True)
         flaws = tuple(
             Flaw(tuple(map(float, at)), float(size), label) for at, size, label in described
         )

@@ -1,4 +1,4 @@
-"""One look for every figure: journal widths, embedded fonts, and colours that all can tell apart."""
+"""One look for every figure: journal widths, embedded fonts and colour-blind-safe colours."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -46,7 +46,7 @@ def journal_style() -> Iterator[None]:
 def panels(
     count: int, *, columns: int = 3, height: float = 1.9, **sharing: Any
 ) -> tuple[Figure, list[Axes]]:
-    """One panel is a column wide, and more take the page's width. `height` is a row's, in inches."""
+    """One panel is a column wide, and more fill the page. `height` is a row's, in inches."""
     columns = min(columns, count)
     rows = -(-count // columns)
     width = ONE_COLUMN if count == 1 else TWO_COLUMNS

@@ -21,7 +21,11 @@ def main(run: Run, study: str, settings: dict[str, Any]) -> None:
     for condition in results.study.conditions:
         for metric, values in _values(results, condition, run):
             for method, (value, n) in values.items():
-                found = value if isinstance(value, Interval) else interval(value)
+                found = (
+                    value
+                    if isinstance(value, Interval)
+                    else interval(value, exact=not metric.better)
+                )
                 summary.append((study, condition, method, metric.name, *astuple(found), n))
                 for versus in results.study.versus or results.study.methods:
                     other = values[versus][0] if versus in values and versus != method else found

@@ -44,7 +44,7 @@ def _check(specimen: object, output: str) -> None:
         raise InputError(f"a role is train, threshold or test, not {specimen.role!r}")
     if specimen.role == "threshold" and specimen.flaws:
         raise InputError("threshold specimens must be flaw-free")
-    if output == "profile" and np.ndim(specimen.profile) != 1:
+    if output == "profile" and np.asarray(specimen.profile).ndim != 1:
         raise InputError("each specimen needs a one-dimensional profile")
     if output == "located" and not all(len(flaw.position) for flaw in specimen.flaws):
         raise InputError("each flaw needs a position; for one score per part, set `output: score`")

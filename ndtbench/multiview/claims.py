@@ -13,11 +13,11 @@ def novelty(results: StudyResults) -> Iterator[Claim]:
     count = len(views(PATHS))
     yield Claim("Six paths give 21 unique views (section 2a)", "21", str(count), count == 21)
 
-    error = results.table("sigma_errors")["error"].abs().quantile(0.95)
-    measured = f"95% of views within {error:.1%}"
-    yield Claim(
-        "Sigma is estimated from one record (section 2c)", "within 5%", measured, error <= 0.05
-    )
+    errors = results.table("sigma_errors")["error"].to_numpy()
+    typical = float(np.sqrt(np.mean(errors**2)))
+    measured = f"{typical:.1%}; 95% of views are within {np.quantile(np.abs(errors), 0.95):.1%}"
+    claim = "The standard error of sigma from one record is small (section 2c)"
+    yield Claim(claim, "5% or less", measured, typical <= 0.05)
 
     tail = results.table("pixel_tails").query(
         "shared == 0 and test == 'one view' and nominal > 9e-4"

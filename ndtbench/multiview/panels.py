@@ -6,10 +6,10 @@ from matplotlib.figure import Figure
 from ndtbench.figures.images import decibels, ring, show
 from ndtbench.figures.style import TWO_COLUMNS, method_style, panels, shared_legend
 from ndtbench.results import StudyResults
+from ndtcore.multiview.calibration import Noise
 from ndtcore.multiview.detection import detector
 from ndtcore.multiview.fusion import Rule, view_log_p
 from ndtcore.multiview.methods import calibrated, grid_of
-from ndtcore.multiview.calibration import Noise
 from ndtcore.specimen import Specimen
 from ndtcore.ultrasound.rays import PATHS, views
 

@@ -31,7 +31,7 @@ def _wall(record: Record, grid: Grid) -> Array:
 
 
 def arim(record: Record, geometry: Geometry, grid: Grid) -> Peer:
-    """Its fastest setting: nearest-sample look-up in single precision, with Fortran-ordered rays."""
+    """Its fastest setting: nearest samples in single precision, with Fortran-ordered rays."""
     import arim.im
     import arim.models.block_in_immersion
     import arim.ray
@@ -69,9 +69,10 @@ def arim(record: Record, geometry: Geometry, grid: Grid) -> Peer:
 
 
 def baseline(record: Record, geometry: Geometry, grid: Grid) -> Peer:
-    """The textbook way, compiled and threaded: least time over wall points, then nearest samples."""
+    """The textbook way, compiled and threaded: least time over wall points; nearest samples."""
     wall, (element_x, height) = _wall(record, grid), geometry.place(record.probe.x)
-    (x, z), times = grid.points.reshape(-1, 2).T, []
+    x, z = grid.points.reshape(-1, 2).T
+    times: list[Array] = []
     thickness = geometry.thickness or 0.0
 
     def trace(path: str) -> Array:

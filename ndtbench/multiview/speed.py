@@ -7,8 +7,8 @@ from itertools import repeat
 
 import numpy as np
 
-from ndtbench.multiview import peers
 from ndtbench.locations import RULES
+from ndtbench.multiview import peers
 from ndtbench.timing import Timing, seconds
 from ndtcore.io.setup import LinearArray, read_setup
 from ndtcore.threads import thread_count

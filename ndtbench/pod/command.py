@@ -50,10 +50,10 @@ def read_readings(
         Path(file), size, *columns, *filter(None, [flaw]), sheet=sheet, decimal=decimal
     )
     sizes = table.numbers(size)
-    for row in np.flatnonzero(sizes <= 0 if log_size else sizes < 0):
+    for row in np.flatnonzero(sizes <= 0 if log_size else sizes < 0).tolist():
         raise table.error(row, size, "is not above 0")
     names = np.array(table.text(flaw)) if flaw else np.arange(len(table))
-    for row in np.flatnonzero(names == "") if flaw else ():
+    for row in np.flatnonzero(names == "").tolist() if flaw else ():
         raise table.error(row, str(flaw), "names no flaw")
     read = table.flags if hit else table.numbers
     values = np.column_stack([read(column, blank_ok=len(columns) > 1) for column in columns])

@@ -59,7 +59,7 @@ def _experiment(rng: np.random.Generator, count: int) -> dict[str, tuple[Interva
         truths.append([*shares, np.exp(1 / 8)])
     outcome = {}
     for name, true, rival in zip(found[0], *truths, strict=True):
-        outcome[name] = interval(found[0][name]), true
+        outcome[name] = interval(found[0][name], exact=name == "rate"), true
         outcome[f"{name}, paired difference"] = (
             difference(found[0][name], found[1][name]),
             true - rival,

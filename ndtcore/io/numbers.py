@@ -13,8 +13,10 @@ Decimal: TypeAlias = Literal[".", ","]
 
 
 def _spelling(mark: str, other: str) -> re.Pattern[str]:
-    whole = rf"(\d+|[1-9]\d{{0,2}}([{other} '’\u00a0\u202f]\d{{3}})+)"
-    return re.compile(rf"\s*[-+−]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?\s*", re.ASCII)
+    whole = rf"(\d+|[1-9]\d{{0,2}}([{other} '\u2019\u00a0\u202f]\d{{3}})+)"
+    return re.compile(
+        rf"\s*[-+\u2212]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?\s*", re.ASCII
+    )
 
 
 _SPELLINGS: dict[Decimal, re.Pattern[str]] = {".": _spelling(".", ","), ",": _spelling(",", ".")}
@@ -41,7 +43,7 @@ def decimal_mark(column: list[str], table: Iterable[str], usual: Decimal | None)
 
 def to_numbers(cells: list[str], mark: Decimal) -> Array:
     """NaN where a cell is not a number in that spelling."""
-    grouping = ("," if mark == "." else ".") + " '’\u00a0\u202f"
-    plain = str.maketrans({mark: ".", "−": "-"} | dict.fromkeys(grouping))
+    grouping = ("," if mark == "." else ".") + " '\u2019\u00a0\u202f"
+    plain = str.maketrans({mark: ".", "\u2212": "-"} | dict.fromkeys(grouping))
     fits = _SPELLINGS[mark].fullmatch
     return np.array([float(cell.translate(plain)) if fits(cell) else np.nan for cell in cells])

@@ -54,7 +54,7 @@ class Table:
             row = next(i for i, cell in enumerate(cells) if "," in cell or "." in cell)
             raise self.error(row, column, "is ambiguous: give the decimal mark with --decimal")
         values = to_numbers(cells, mark)
-        for row in np.flatnonzero(~np.isfinite(values)):
+        for row in np.flatnonzero(~np.isfinite(values)).tolist():
             if not (blank_ok and _key(cells[row]) in {"", "na", "n/a", "nan", "#n/a", "-"}):
                 raise self.error(row, column, "is not a number")
         return values

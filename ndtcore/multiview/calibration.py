@@ -123,7 +123,7 @@ def _levelled(design: Array, intensity: Array) -> tuple[Array, Array]:
 
 
 def _solve_plane(design: Array, values: Array) -> Array:
-    return np.linalg.lstsq(design.T @ design, design.T @ values)[0]
+    return np.asarray(np.linalg.lstsq(design.T @ design, design.T @ values)[0])
 
 
 def _likeliest_plane(design: Array, intensity: Array) -> Array:

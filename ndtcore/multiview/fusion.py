@@ -13,7 +13,7 @@ Rule: TypeAlias = Literal["fisher", "tippett"]
 
 def view_log_p(normalised: Array) -> Array:
     """Eq. 3.2."""
-    return -(normalised**2) / 2
+    return np.asarray(-(normalised**2) / 2)
 
 
 def tippett_statistic(normalised: Array) -> Array:
@@ -78,4 +78,4 @@ def fused_log_p(normalised: Array, seen: Coverage, rule: Rule) -> Array:
 
 def equivalent_amplitude(log_p: Array) -> Array:
     """The x / sigma that has this p-value in one view: eq. 3.2 reversed."""
-    return np.sqrt(np.abs(2 * log_p))
+    return np.asarray(np.sqrt(np.abs(2 * log_p)))

@@ -11,8 +11,8 @@ import numpy as np
 from ndtcore.arrays import Array
 from ndtcore.stats.resampling import Draws, Sample, mean, rate
 
-# The weight of the unseen specimens in statistics of two samples. A full weight on both at once
-# covers about 99%; this one was set by simulation to cover 95% from 30 flaws up.
+# The weight of the unseen specimens in statistics of two samples. Each sample has one, so at
+# half weight they count as one in all.
 _TWO_SAMPLE_WEIGHT = 0.5
 
 

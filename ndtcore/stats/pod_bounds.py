@@ -138,7 +138,7 @@ def _latent_noise(fit: PodFit) -> Array:
     shared = _repeat_correlation(fit)
     noise = np.sqrt(1 - shared) * rng.standard_normal((draws, len(data.x)))
     noise += np.sqrt(shared) * rng.standard_normal((draws, data.flaws))[:, data.flaw]
-    return special.log_ndtr(noise) - special.log_ndtr(-noise) if fit.logit else noise
+    return np.asarray(special.log_ndtr(noise) - special.log_ndtr(-noise) if fit.logit else noise)
 
 
 def _repeat_correlation(fit: PodFit) -> float:

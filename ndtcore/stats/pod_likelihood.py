@@ -109,7 +109,7 @@ def observed_information(theta: Array, x: Array, y: Array, side: Array, logit: b
 
 @_compiled
 def signed_roots(null: Array, x: Array, y: Array, side: Array, logit: bool) -> Array:
-    """For each row of `y` and `side`, the signed root of the likelihood ratio for alpha = null[0]."""
+    """For each row of `y` and `side`, the signed root of the likelihood ratio at null[0]."""
     roots = np.empty(len(y))
     for row in range(len(y)):
         theta = null.copy()

@@ -1,9 +1,9 @@
 """Intervals by resampling specimens: the Bayesian bootstrap, with one specimen that was not seen.
 
 Each draw weights the specimens at random. The plain bootstrap is too sure of itself in small
-samples, and certain when every flaw was found. So each draw also weights an unseen specimen: the
-worst imaginable for the lower limit, and the best for the upper. For a rate that gives exactly
-the interval of Clopper and Pearson.
+samples, and certain when every flaw was found. So each draw also weights an unseen specimen, the
+worst imaginable in half of the draws and the best in the others. For a rate that gives the mid-p
+interval, or that of Clopper and Pearson if each limit is taken from its own half.
 """
 
 from dataclasses import dataclass
@@ -92,14 +92,16 @@ def rate(events: Sample, draws: Draws) -> Array:
     return mean(events, draws, limits=(0, 1)).clip(0, 1)
 
 
-def interval(columns: Array) -> Interval:
+def interval(columns: Array, *, exact: bool = False) -> Interval:
     """The 95% interval of a statistic that was computed for every column."""
-    estimate, (downward, upward) = float(columns[0]), np.split(columns[1:], 2)
-    low, high = np.quantile(downward, 0.025), np.quantile(upward, 0.975)
+    estimate = float(columns[0])
+    lower, upper = np.split(columns[1:], 2) if exact else (columns[1:], columns[1:])
+    low, high = np.quantile(lower, 0.025), np.quantile(upper, 0.975)
     return Interval(estimate, min(float(low), estimate), max(float(high), estimate))
 
 
 def difference(first: Array, second: Array) -> Interval:
-    """First minus second, under the same draws. The unseen specimen favours each in turn."""
+    """First minus second under the same draws, whose unseen specimens may favour either."""
     downward, upward = np.split(second[1:], 2)
-    return interval(first - np.concatenate([second[:1], upward, downward]))
+    opposed = first[1:] - np.concatenate([upward, downward])
+    return interval(np.concatenate([first - second, opposed]))

@@ -22,4 +22,4 @@ def analytic_signal(traces: Array, time_step: float, centre: float) -> Array:
     length = fft.next_fast_len(samples + int(RINGING / (centre * time_step)))
     spectrum = fft.rfft(traces - traces.mean(axis=-1, keepdims=True), length)
     spectrum *= analytic_gain(fft.rfftfreq(length, time_step), centre)
-    return fft.ifft(spectrum, length)[..., :samples]
+    return np.asarray(fft.ifft(spectrum, length))[..., :samples]

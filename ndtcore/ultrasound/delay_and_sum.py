@@ -114,7 +114,7 @@ def kernel(frames: int) -> Callable[[Array, Array, Array, Array, Array], None]:
         All arrays are contiguous, and the caller sees to it that the delays fall inside the traces.
         """
         for pixel in pixels:
-            _add_block(
+            _add_block(  # type: ignore[call-arg]  # numba supplies the context
                 frames,
                 traces.ctypes.data,
                 traces.shape[2],

@@ -49,7 +49,7 @@ def _neighbour_levels(frame: Array, record: Record) -> Array:
 
 
 def _dead(levels: Array, declared: tuple[int, ...]) -> tuple[int, ...]:
-    """An element is dead if it is weak with nearly all of its partners, some of which may be dead."""
+    """An element is dead if it is weak with nearly all its partners; some of them may be dead."""
     heard = (levels >= DEAD_DB).sum(axis=1)
     partners = np.isfinite(levels).sum(axis=1)
     return tuple(sorted({*declared, *np.flatnonzero(heard < partners / 4).tolist()}))

@@ -9,11 +9,11 @@ specimens: ndtbench.multiview.speckle_source:specimens
 replicates: 8
 parameters: {pixels: 48, flawed: 25, clean: 25, threshold: 15, tuning: 10}
 conditions:
-  general: {snr: 5.0, visible_views: 1}
-  edge: {snr: 2.2, visible_views: 12}
-  correlated: {snr: 2.2, visible_views: 12, shared: 0.4}
-  misregistered: {snr: 2.2, visible_views: 12, misregistration_mm: 0.4}
-  textured: {snr: 3.5, visible_views: 6, texture: 0.2}
+  general: {snr: 6.5, visible_views: 1}
+  edge: {snr: 2.6, visible_views: 12}
+  correlated: {snr: 4.0, visible_views: 12, shared: 0.4}
+  misregistered: {snr: 3.2, visible_views: 12, misregistration_mm: 0.4}
+  textured: {snr: 6.0, visible_views: 6, texture: 0.2}
 methods:
   tippett: {function: ndtcore.multiview.methods:fuse, kind: published, parameters: {rule: tippett}}
   fisher: {function: ndtcore.multiview.methods:fuse, kind: published, parameters: {rule: fisher}}
