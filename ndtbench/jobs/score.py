@@ -12,34 +12,39 @@ from ndtbench.parquet import Run, write_results
 from ndtbench.plugins import running
 from ndtbench.results import StudyResults
 from ndtbench.seeds import generator
+from ndtcore.arrays import Array
 from ndtcore.stats.resampling import Interval, difference, interval, resample
 
 
 def main(run: Run, study: str, settings: dict[str, Any]) -> None:
     results = StudyResults(RESULTS / study, Study.model_validate(settings))
-    summary, differences = [], []
+    summary: list[tuple[object, ...]] = []
+    differences: list[tuple[object, ...]] = []
     for condition in results.study.conditions:
         for metric, values in _values(results, condition, run):
             for method, (value, n) in values.items():
-                found = (
-                    value
-                    if isinstance(value, Interval)
-                    else interval(value, exact=not metric.better)
-                )
-                summary.append((study, condition, method, metric.name, *astuple(found), n))
-                for versus in results.study.versus or results.study.methods:
-                    other = values[versus][0] if versus in values and versus != method else found
-                    if (
-                        metric.better
-                        and not isinstance(value, Interval)
-                        and not isinstance(other, Interval)
-                    ):
-                        paired = astuple(difference(value, other))
-                        differences.append(
-                            (study, condition, method, metric.name, *paired, n, versus)
-                        )
+                keys = study, condition, method, metric.name
+                summary.append((*keys, *astuple(_interval(metric, value)), n))
+                for versus, paired in (
+                    _differences(method, values, results.study) if metric.better else ()
+                ):
+                    differences.append((*keys, *astuple(paired), n, versus))
     for name, rows in {"summary": summary, "differences": differences}.items():
         write_results(table_of(name, rows), results.folder / f"{name}.parquet", run)
+
+
+def _interval(metric: Metric, value: Array | Interval) -> Interval:
+    """A check of a false-alarm rate gets the exact interval."""
+    return value if isinstance(value, Interval) else interval(value, exact=not metric.better)
+
+
+def _differences(
+    method: str, values: dict[str, Any], study: Study
+) -> Iterator[tuple[str, Interval]]:
+    resampled = {name: v for name, (v, _) in values.items() if not isinstance(v, Interval)}
+    for versus in study.versus or study.methods:
+        if versus != method and {method, versus} <= resampled.keys():
+            yield versus, difference(resampled[method], resampled[versus])
 
 
 def _values(

@@ -14,9 +14,8 @@ Decimal: TypeAlias = Literal[".", ","]
 
 def _spelling(mark: str, other: str) -> re.Pattern[str]:
     whole = rf"(\d+|[1-9]\d{{0,2}}([{other} '\u2019\u00a0\u202f]\d{{3}})+)"
-    return re.compile(
-        rf"\s*[-+\u2212]?({whole}([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?\s*", re.ASCII
-    )
+    digits = rf"({whole}([{mark}]\d*)?|[{mark}]\d+)"
+    return re.compile(rf"\s*[-+\u2212]?{digits}([eE][-+]?\d+)?\s*", re.ASCII)
 
 
 _SPELLINGS: dict[Decimal, re.Pattern[str]] = {".": _spelling(".", ","), ",": _spelling(",", ".")}

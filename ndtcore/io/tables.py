@@ -139,7 +139,8 @@ def _sheet_rows(path: Path, required: Sequence[str], wanted: str | None) -> list
     book, sheets = CalamineWorkbook.from_path(path), {}
     for name in book.sheet_names:
         if wanted is None or _key(name) == _key(wanted):
-            grid = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            cells = book.get_sheet_by_name(name, load_merged_cells=False)
+            grid = cells.to_python(skip_empty_area=False)
             rows = [(line, [_cell_text(cell) for cell in row]) for line, row in enumerate(grid, 1)]
             sheets[name] = [row for row in rows if any(map(str.strip, row[1]))]
     if not sheets:

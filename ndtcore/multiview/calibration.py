@@ -65,7 +65,9 @@ def calibrate(pristine: Array, grid: Grid, *, dilation: float = 0.0, skirts: boo
     scale = sigma[:, None, None] * np.exp(np.einsum("vk,zxk->vzx", slope, offsets))
     cell = float(np.median(cell_area(rates[used])))
     correlation = view_correlation(intensity / (2 * scale**2), valid, cell)
-    uncertainty = 3 * cell_area(rates) / np.maximum(len(intensity) * valid.sum(axis=(1, 2)), 1)
+    uncertainty = (
+        3 * used * cell_area(rates) / np.maximum(len(intensity) * valid.sum(axis=(1, 2)), 1)
+    )
     valid = unmasked(valid, ~valid & _has_data(intensity), dilation / grid.step)
     return Noise(sigma, slope, scale, valid, rayleigh, rates, correlation, uncertainty)
 

@@ -15,7 +15,7 @@ from ndtcore.arrays import Array
 from ndtcore.multiview.calibration import Noise
 from ndtcore.multiview.fusion import Coverage, Rule
 
-_LOG_P = -np.geomspace(600, 1, 48)
+_LOG_P = -np.geomspace(300, 1, 48)
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def _evaluate(
         return -np.inf
     score[2] += exact / theta[2]
     information[2, 2] += exact / theta[2] ** 2
-    return total + exact * math.log(theta[2])
+    return total + exact * math.log(theta[2] / math.sqrt(2 * math.pi))
 
 
 @_compiled
