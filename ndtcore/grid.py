@@ -26,3 +26,8 @@ class Grid:
     @property
     def step(self) -> float:
         return float(self.x[1] - self.x[0])
+
+    def nearest(self, positions: Array) -> tuple[Array, Array]:
+        """The rows and columns of positions (x, z) on the grid, shape (..., 2)."""
+        steps = np.rint((positions - (self.x[0], self.z[0])) / self.step).astype(int)
+        return steps[..., 1], steps[..., 0]

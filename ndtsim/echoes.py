@@ -22,16 +22,27 @@ def blank_record(
 
 
 def add_echoes(frame: Array, record: Record, arrivals: Array, amplitude: Array | float) -> None:
-    """Add a Gaussian pulse to each trace for each row of `arrivals`, (echoes, traces)."""
+    """Add a Gaussian pulse to each trace for each row of `arrivals`, (echoes, traces).
+
+    A complex amplitude turns the pulse's phase, with time as exp(-iwt).
+    """
     frequency, rows = record.probe.frequency, np.arange(len(frame))[:, None]
     reach = int(5 * PULSE_CYCLES / (frequency * record.time_step))
     for arrival, height in zip(arrivals, np.broadcast_to(amplitude, arrivals.shape), strict=True):
         nearest = np.rint((arrival - record.start_time) / record.time_step).astype(int)
         columns = nearest[:, None] + np.arange(-reach, reach + 1)
         cycles = (record.start_time + columns * record.time_step - arrival[:, None]) * frequency
-        pulse = np.exp(-((cycles / PULSE_CYCLES) ** 2) / 2) * np.cos(2 * np.pi * cycles)
+        envelope = np.abs(height)[:, None] * np.exp(-((cycles / PULSE_CYCLES) ** 2) / 2)
+        pulse = envelope * np.cos(2 * np.pi * cycles - np.angle(height)[:, None])
         inside = (columns >= 0) & (columns < record.samples)
-        frame[rows, columns.clip(0, record.samples - 1)] += height[:, None] * pulse * inside
+        frame[rows, columns.clip(0, record.samples - 1)] += pulse * inside
+
+
+def pulse_spectrum(frequencies: Array, record: Record) -> Array:
+    """The discrete Fourier transform of that pulse at time 0."""
+    width = PULSE_CYCLES / record.probe.frequency
+    gaussian = np.exp(-2 * (np.pi * width * (frequencies - record.probe.frequency)) ** 2)
+    return np.asarray(gaussian * width * np.sqrt(np.pi / 2) / record.time_step)
 
 
 def reflector_arrivals(record: Record, geometry: Geometry, point: Array) -> Array:

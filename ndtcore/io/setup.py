@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, PositiveFloat, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
 from ndtcore.errors import InputError, blaming
 from ndtcore.grid import Grid
@@ -14,7 +14,9 @@ from ndtcore.ultrasound.rays import Geometry
 from ndtcore.ultrasound.record import MAX_ELEMENTS, Probe, Record
 
 MAX_PIXELS = 1_000_000
+MAX_DEFECTS = 1000
 MIN_SIDE = 8
+_NEPERS_PER_M = 1e3 * np.log(10) / 20  # in 1 dB/mm
 Speed = Annotated[float, Field(ge=100, le=20_000)]  # catches km/s, and "6.320" for 6320
 
 
@@ -22,6 +24,8 @@ class Specimen(Strict):
     thickness_mm: PositiveFloat | None = None
     longitudinal_m_s: Speed
     shear_m_s: Speed
+    longitudinal_attenuation_db_mm: NonNegativeFloat = 0.0
+    shear_attenuation_db_mm: NonNegativeFloat = 0.0
     density_kg_m3: PositiveFloat | None = None
 
     @model_validator(mode="after")
@@ -33,6 +37,7 @@ class Specimen(Strict):
 
 class Couplant(Strict):
     speed_m_s: Speed
+    attenuation_db_mm: NonNegativeFloat = 0.0
     density_kg_m3: PositiveFloat | None = None
     standoff_mm: PositiveFloat | Literal["auto"]
     angle_deg: Annotated[float, Field(gt=-90, lt=90)] | Literal["auto"] = 0.0
@@ -84,13 +89,25 @@ class Crack(Strict):
     tilt_deg: float = 0.0
 
 
+class Reference(Strict):
+    """A side-drilled hole of known size, by which the model is scaled to the instrument."""
+
+    diameter_mm: PositiveFloat
+    x_mm: float
+    z_mm: PositiveFloat
+
+
+Defect = Annotated[Hole | Crack, Field(discriminator="kind")]
+
+
 class Setup(Strict):
     specimen: Specimen
     couplant: Couplant | None = None
     array: LinearArray | None = None
     delay_us: float = 0.0
     region: Region
-    defects: dict[str, Annotated[Hole | Crack, Field(discriminator="kind")]] = {}
+    defects: Annotated[dict[str, Defect], Field(max_length=MAX_DEFECTS)] = {}
+    reference: Reference | None = None
 
     @model_validator(mode="after")
     def _region_is_in_the_part(self) -> Self:
@@ -112,13 +129,20 @@ class Setup(Strict):
     def geometry(self) -> Geometry:
         part, water = self.specimen, self.couplant
         thickness = part.thickness_mm * 1e-3 if part.thickness_mm else None
-        contact = Geometry(part.longitudinal_m_s, part.shear_m_s, thickness)
+        attenuation = (
+            _NEPERS_PER_M * (water.attenuation_db_mm if water else 0.0),
+            _NEPERS_PER_M * part.longitudinal_attenuation_db_mm,
+            _NEPERS_PER_M * part.shear_attenuation_db_mm,
+        )
+        contact = Geometry(part.longitudinal_m_s, part.shear_m_s, thickness, attenuation=attenuation)
         if water is None:
             return contact
         if water.standoff_mm == "auto" or water.angle_deg == "auto":
             raise InputError("a stand-off or angle of `auto` needs a record to measure it from")
         standoff, angle = water.standoff_mm * 1e-3, float(np.radians(water.angle_deg))
-        return replace(contact, couplant=water.speed_m_s, standoff=standoff, angle=angle)
+        densities = water.density_kg_m3, part.density_kg_m3
+        ratio = densities[0] / densities[1] if densities[0] and densities[1] else None
+        return replace(contact, couplant=water.speed_m_s, standoff=standoff, angle=angle, density_ratio=ratio)
 
     def measured(self, standoff: float, angle: float) -> "Setup":
         """A copy in which measurements, in SI units, take the place of `auto`."""

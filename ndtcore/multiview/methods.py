@@ -1,10 +1,12 @@
-"""The novelty detectors, and their floor and oracle, as methods of a study.
+"""The detectors of images, and their floor and oracle, as methods of a study.
 
 A specimen holds `views` (views, z, x) and the axes `x` and `z`. If no training specimen is
-flaw-free it also holds `walls`, and is calibrated on itself.
+flaw-free it also holds `walls`, and is calibrated on itself. The tuned rules need `expected`, which
+is E for each candidate; (candidates, views, z, x).
 """
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from scipy import special
@@ -14,7 +16,8 @@ from ndtcore.grid import Grid
 from ndtcore.indications import Indications, peaks
 from ndtcore.multiview import fusion
 from ndtcore.multiview.calibration import Noise, calibrate
-from ndtcore.multiview.detection import detector
+from ndtcore.multiview.detection import Fusion, detector
+from ndtcore.multiview.library import TunedRule
 from ndtcore.multiview.self_calibration import calibrate_without_twin
 from ndtcore.specimen import Inputs, Specimen
 
@@ -47,15 +50,19 @@ def fuse(
     test: Sequence[Inputs],
     rng: np.random.Generator,
     *,
-    rule: fusion.Rule,
+    rule: fusion.Rule | TunedRule,
     correct_correlation: bool = True,
+    resel_mm: float = 0.0,
+    null_frames: int = 0,
+    **options: Any,
 ) -> Iterator[Indications]:
-    """Tippett's or Fisher's rule, ranked by p-value for the local number of views."""
-    last = None
+    """Any rule of `detection`. Tippett's and Fisher's rank by p-value for the local views."""
+    settings, last = Fusion(rule, resel_mm * 1e-3, null_frames, options), None
     for inputs, noise in calibrated(train, test):
         if noise is not last:
             assumed = noise if correct_correlation else noise.as_independent()
-            detect, last = detector(assumed, grid_of(inputs), rule), noise
+            detect = detector(assumed, grid_of(inputs), settings, inputs.get("expected"))
+            last = noise
         yield detect(inputs["views"]).indications
 
 

@@ -47,11 +47,12 @@ def image_records(
     records: Iterable[Record], setup: Setup, *, separate_walls: bool = False
 ) -> Iterator[Imaged]:
     """Frames are read as they are needed, and alike ones share their rays even across files."""
-    for _, alike in groupby(_read(records, setup), _layout):
+    for _, alike in groupby(read_frames(records, setup), _layout):
         yield from _image_alike(alike, separate_walls)
 
 
-def _read(records: Iterable[Record], setup: Setup) -> Iterator[_Read]:
+def read_frames(records: Iterable[Record], setup: Setup) -> Iterator[_Read]:
+    """Each frame's description, its record with the set-up applied, and its samples."""
     known = None
     for stored in records:
         with blaming(stored.name):

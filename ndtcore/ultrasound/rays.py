@@ -20,6 +20,8 @@ class Geometry:
     """A flat part under a linear array, in SI units. No couplant speed means contact.
 
     `standoff` is the height of the array's middle; a positive `angle` lifts its last element.
+    The rest matters only to amplitudes: the couplant's density over the part's, and the attenuation
+    in Np/m of the couplant, of longitudinal waves and of shear waves.
     """
 
     longitudinal: float
@@ -28,6 +30,8 @@ class Geometry:
     couplant: float | None = None
     standoff: float = 0.0
     angle: float = 0.0
+    density_ratio: float | None = None
+    attenuation: tuple[float, float, float] = (0.0, 0.0, 0.0)
 
     @property
     def paths(self) -> tuple[str, ...]:
@@ -90,6 +94,19 @@ def layered_ray(offset: Array, heights: Array, speeds: Array) -> tuple[Array, Ar
     tangents, times = np.zeros(len(offset)), np.empty(len(offset))
     _solve(offset, heights, speeds, tangents, times)
     return times, tangents / np.hypot(1, tangents) / speeds.max()
+
+
+def wall_ray(
+    geometry: Geometry, apart: Array, water: Array, fast_legs: int, slow_legs: int
+) -> tuple[Array, Array, Array, Array]:
+    """Time, slowness, heights and speeds of the ray between two elements that crosses the part so
+    often as each mode. `water` is the sum of the elements' heights."""
+    counts = fast_legs, slow_legs
+    heights = np.vstack([water, np.outer(counts, np.full(len(apart), geometry.thickness or 0.0))])
+    speeds = np.array([geometry.couplant or 0, geometry.longitudinal, geometry.shear], float)
+    crossed = np.array([bool(geometry.couplant), *map(bool, counts)])
+    speeds[~crossed] = speeds[crossed].min()
+    return *layered_ray(apart, heights, speeds), heights, speeds
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

@@ -9,7 +9,7 @@ from scipy import fft
 
 from ndtcore.arrays import Array, Mask
 from ndtcore.threads import threaded
-from ndtcore.ultrasound.rays import Geometry, layered_ray
+from ndtcore.ultrasound.rays import Geometry, wall_ray
 from ndtcore.ultrasound.record import Record
 
 _BEFORE, _AFTER = 6, 14  # cycles around an arrival that belong to its echo
@@ -29,10 +29,7 @@ def arrival_times(geometry: Geometry, record: Record) -> Array:
         arrivals = [apart / fast, apart / slow]
     for trips in range(1, _MOST_ROUND_TRIPS + 1) if geometry.thickness else ():
         for slow_legs in range(2 * trips + 1):
-            fast_legs = 2 * trips - slow_legs
-            speeds = np.array([couplant or slow, fast if fast_legs else slow, slow], float)
-            solid = np.outer([fast_legs, slow_legs], np.full(len(apart), geometry.thickness))
-            arrivals.append(layered_ray(apart, np.vstack([water, solid]), speeds)[0])
+            arrivals.append(wall_ray(geometry, apart, water, 2 * trips - slow_legs, slow_legs)[0])
     return np.array(arrivals)
 
 

@@ -1,0 +1,1 @@
+"""Broadband full-matrix records: wall echoes, grain noise, electronic noise and flaws."""
