@@ -29,6 +29,11 @@ class Stored:
     specimens: list[Specimen]
     replicates: list[int]
 
+    def replicate(self, number: int) -> tuple[list[Specimen], list[Specimen]]:
+        """Its training specimens, and its test specimens."""
+        own = [s for s, r in zip(self.specimens, self.replicates, strict=True) if r == number]
+        return [s for s in own if s.role == "train"], [s for s in own if s.role == "test"]
+
 
 def write_specimens(specimens: Iterable[tuple[int, Specimen]], folder: Path, run: Run) -> None:
     """Takes each specimen with its replicate. An array equal to the one before is stored once."""

@@ -1,4 +1,4 @@
-"""`ndtbench multiview`."""
+"""`ndtbench multiview` and `ndtbench sensitivity`."""
 
 import sys
 from pathlib import Path
@@ -10,6 +10,20 @@ from ndtbench.options import Out
 
 app = typer.Typer()
 
+Method = Literal[
+    "fisher",
+    "tippett",
+    "best_view",
+    "matched_filter",
+    "mean_best_view",
+    "multiple_best_view",
+    "multiple_matched_filter",
+    "likelihood_mixture",
+]
+ReferenceRecord = Annotated[
+    Path | None, typer.Option(metavar="RECORD", help="The record with the set-up's reference hole.")
+]
+
 
 @app.command()
 def multiview(
@@ -18,9 +32,14 @@ def multiview(
     pristine: Annotated[
         Path | None, typer.Option(metavar="RECORD", help="A flaw-free record to calibrate on.")
     ] = None,
+    reference: ReferenceRecord = None,
     method: Annotated[
-        Literal["fisher", "tippett"], typer.Option(help="The fusion rule.")
-    ] = "fisher",
+        Method | None,
+        typer.Option(
+            help="By default likelihood_mixture if the set-up lists defects, else fisher."
+        ),
+    ] = None,
+    resel_mm: Annotated[float, typer.Option(min=0, help="Bear views this far apart.")] = 0.0,
     dilation_mm: Annotated[float, typer.Option(min=0, help="Widen the artefact masks.")] = 0.0,
     out: Out = Path("multiview-results"),
 ) -> None:
@@ -29,9 +48,32 @@ def multiview(
     from ndtbench.terminal import show_table
 
     report = inspect_files(
-        records, setup, out=out, pristine=pristine, method=method, dilation_mm=dilation_mm
+        records,
+        setup,
+        out=out,
+        pristine=pristine,
+        reference=reference,
+        method=method,
+        resel_mm=resel_mm,
+        dilation_mm=dilation_mm,
     )
     for warning in report.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     show_table(report.indications)
+    print(f"Results are in {out}")
+
+
+@app.command()
+def sensitivity(
+    setup: Annotated[Path, typer.Argument(metavar="SETUP", help="A set-up that lists defects.")],
+    pristine: Annotated[
+        Path | None, typer.Option(metavar="RECORD", help="Scale to this record, and use its noise.")
+    ] = None,
+    reference: ReferenceRecord = None,
+    out: Out = Path("sensitivity-results"),
+) -> None:
+    """Map each defect's amplitude in every view, and the best view at each pixel."""
+    from ndtbench.multiview.sensitivity_command import map_sensitivity
+
+    map_sensitivity(setup, out=out, pristine=pristine, reference=reference)
     print(f"Results are in {out}")

@@ -10,19 +10,19 @@ import pandas as pd
 from matplotlib.figure import Figure
 from ruamel.yaml import YAML
 
-from ndtbench.figures.images import decibels, ring, show
+from ndtbench.figures.images import ring, show
 from ndtbench.figures.style import journal_style, panels, plain, save
 from ndtbench.outputs import staged
 from ndtbench.parquet import write_results
 from ndtbench.terminal import progress
 from ndtcore.errors import InputError
-from ndtcore.io.records import read_records
+from ndtcore.io.records import only_record, read_records
 from ndtcore.io.setup import read_setup
+from ndtcore.multiview.detection import Fusion
 from ndtcore.multiview.fusion import Rule
-from ndtcore.multiview.inspection import Finding, inspect
+from ndtcore.multiview.inspection import NOISE_DRIFT_DB, Finding, inspect
+from ndtcore.multiview.library import TunedRule
 from ndtcore.ultrasound.record import Record
-
-_NOISE_DRIFT_DB = 1.0
 
 
 @dataclass(frozen=True)
@@ -38,20 +38,27 @@ def inspect_files(
     *,
     out: Path | str,
     pristine: Path | str | None = None,
-    method: Rule = "fisher",
+    reference: Path | str | None = None,
+    method: Rule | TunedRule | None = None,
+    resel_mm: float = 0.0,
     dilation_mm: float = 0.0,
 ) -> Report:
-    """Write indications.parquet, frames.parquet, setup.yaml and the worst frame's fused image."""
+    """Write indications.parquet, frames.parquet, setup.yaml and the worst frame's fused image.
+
+    The method is `likelihood_mixture` if the set-up lists defects, and `fisher` if it does not.
+    """
     paths, out = list(dict.fromkeys(map(Path, records))), Path(out)
     settings = read_setup(Path(setup))
     if missing := [path for path in paths if not path.is_file()]:  # before hours on the others
         raise InputError(f"{missing[0]}: no such file")
     twin = _pristine_record(Path(pristine), paths) if pristine else None
+    method = method or ("likelihood_mixture" if settings.defects else "fisher")
     findings = inspect(
         (record for path in paths for record in read_records(path)),
         settings,
+        Fusion(method, resel_mm * 1e-3),
         pristine=twin,
-        rule=method,
+        reference=only_record(Path(reference)) if reference else None,
         dilation=dilation_mm * 1e-3,
     )
     with staged(out) as scratch:
@@ -74,9 +81,7 @@ def inspect_files(
 
 
 def _pristine_record(path: Path, tested: list[Path]) -> Record:
-    record, *others = read_records(path)
-    if others:
-        raise InputError(f"{path}: a pristine file must hold one sequence, not {len(others) + 1}")
+    record = only_record(path)
     if len(tested) == 1 and path.samefile(tested[0]):
         raise InputError(f"{path}: as its own twin it would mask its flaws; leave out --pristine")
     return record
@@ -103,14 +108,16 @@ def _ranked(table: pd.DataFrame) -> pd.DataFrame:
 def _indication_columns(finding: Finding) -> dict[str, Any]:
     found = finding.detection.indications
     x_mm, z_mm = np.round(found.position.T * 1e3, 6)
-    pixel_p_value = np.exp(-(found.score**2) / 2)
-    return {
+    columns = {
         "x_mm": x_mm,
         "z_mm": z_mm,
         "score": found.score,
-        "pixel_p_value": pixel_p_value,
+        "pixel_p_value": finding.detection.pixel_p_value,
         "p_value": found.p_value,
     }
+    if (candidate := finding.detection.candidate) is not None:
+        columns["defect"] = np.array(list(finding.frame.setup.defects))[candidate]
+    return columns
 
 
 def _indication_rows(finding: Finding) -> pd.DataFrame:
@@ -150,7 +157,7 @@ def _warnings(frames: pd.DataFrame) -> list[str]:
         "so p-values are too small": frames["rayleigh_views"] < 0.8 * frames["views"],
         "only {covered:.0%} of the region is seen by any view": frames["covered"] < 0.99,
         "the noise is {noise_db:+.1f} dB from that of the calibration, "
-        "so p-values are unreliable": frames["noise_db"].abs() > _NOISE_DRIFT_DB,
+        "so p-values are unreliable": frames["noise_db"].abs() > NOISE_DRIFT_DB,
     }
     return [
         ("{record}, frame {frame}: " + text).format(**frames[found].iloc[0])
@@ -163,9 +170,9 @@ def _warnings(frames: pd.DataFrame) -> list[str]:
 def _fused_figure(finding: Finding, method: str) -> Figure:
     figure, (axes,) = panels(1, height=2.6)
     frame, detection = finding.frame, finding.detection
-    image = show(axes, decibels(detection.fused), frame.setup.region.grid, vmin=0)
+    image = show(axes, detection.fused, frame.setup.region.grid)
     ring(axes, detection.indications.position[0])
     title = plain(f"{Path(frame.record).name}, frame {frame.index}")
     axes.set(title=title, xlabel="x (mm)", ylabel="z (mm)")
-    figure.colorbar(image, label=f"Score, {method} (dB)")
+    figure.colorbar(image, label=f"Score, {method} (no unit)")
     return figure

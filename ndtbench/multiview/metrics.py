@@ -1,30 +1,73 @@
-"""Metrics for measured records, which have known flaws but no flaw-free twins."""
+"""Metrics for records that have known flaws but no flaw-free twins."""
 
 import numpy as np
+import pandas as pd
 
 from ndtbench.metrics import Metric, Value, mean_over
 from ndtbench.trials import Trial
+from ndtcore.arrays import Array
 from ndtcore.stats.resampling import Draws
 
 _FAR = 5e-3
 
 
+def _rivals(trial: Trial, distance: float) -> Array:
+    """For each flaw, its specimen's highest score that is further than this from every flaw."""
+    far = trial.calls[trial.calls["distance"] > distance].groupby("specimen")["score"].max()
+    return far.reindex(trial.truth.flaws["specimen"], fill_value=-np.inf).to_numpy()
+
+
 def _margin(trial: Trial, draws: Draws) -> Value:
-    """Each flaw's score over the highest that is more than 5 mm from every flaw."""
-    far = trial.calls[trial.calls["distance"] > _FAR].groupby("specimen")["score"].max()
-    ratio = trial.flaws.values / far.reindex(trial.truth.flaws["specimen"]).to_numpy()
-    return mean_over(trial.flaws.where(20 * np.log10(np.where(ratio > 0, ratio, np.nan))), draws)
+    far = _rivals(trial, _FAR)
+    ratio = np.where((trial.flaws.values > 0) & (far > 0), trial.flaws.values / far, np.nan)
+    return mean_over(trial.flaws.where(20 * np.log10(ratio)), draws)
 
 
 def _found_first(trial: Trial, draws: Draws) -> Value:
-    """The share of flaws that outscore every false call on their specimen."""
-    false = trial.calls[trial.calls["distance"] > trial.truth.tolerance]
-    highest = false.groupby("specimen")["score"].max()
-    rival = highest.reindex(trial.truth.flaws["specimen"], fill_value=-np.inf).to_numpy()
-    return mean_over(trial.flaws.where(trial.flaws.values > rival), draws)
+    first = trial.flaws.values > _rivals(trial, trial.truth.tolerance)
+    return mean_over(trial.flaws.where(first), draws)
 
 
 margin_db = Metric("margin_db", "Flaw over all 5 mm away (dB)", "higher", _margin)
 found_first = Metric(
     "found_first", "Flaws ahead of all false calls (fraction)", "higher", _found_first
+)
+
+
+def auc_by_label(trial: Trial) -> pd.Series:
+    """The AUC of each kind of flaw, in the order in which they first come."""
+    clean = np.sort(trial.clean().values)
+    below = clean.searchsorted(trial.flaws.values) + clean.searchsorted(trial.flaws.values, "right")
+    return (
+        pd.Series(below / (2 * len(clean))).groupby(trial.truth.flaws["label"], sort=False).mean()
+    )
+
+
+def scan_peaks(trial: Trial) -> pd.DataFrame:
+    """Section 5b: each frame's scan, y_mm, and peak `inside` and `outside` the flaw's surroundings.
+
+    `level` is the lowest threshold at which its scan has no apparent false positive.
+    """
+    frames = pd.DataFrame(
+        {
+            "scan": trial.flaws.units,
+            "y_mm": trial.truth.flaws["label"].astype(float),
+            "inside": trial.flaws.values,
+            "outside": _rivals(trial, trial.truth.tolerance),
+        }
+    )
+    false = frames["outside"].where(frames["outside"] > frames["inside"], -np.inf)
+    return frames.assign(level=false.groupby(frames["scan"]).transform("max"))
+
+
+def _positions_seen(trial: Trial, draws: Draws) -> Value:
+    frames = scan_peaks(trial)
+    return mean_over(trial.flaws.where((frames["inside"] > frames["level"]).to_numpy()), draws)
+
+
+positions_seen = Metric(
+    "positions_seen",
+    "Positions with the flaw, and no false call (fraction)",
+    "higher",
+    _positions_seen,
 )

@@ -1,5 +1,6 @@
 """The set-up file: what an inspection needs that a record does not say."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -134,7 +135,9 @@ class Setup(Strict):
             _NEPERS_PER_M * part.longitudinal_attenuation_db_mm,
             _NEPERS_PER_M * part.shear_attenuation_db_mm,
         )
-        contact = Geometry(part.longitudinal_m_s, part.shear_m_s, thickness, attenuation=attenuation)
+        contact = Geometry(
+            part.longitudinal_m_s, part.shear_m_s, thickness, attenuation=attenuation
+        )
         if water is None:
             return contact
         if water.standoff_mm == "auto" or water.angle_deg == "auto":
@@ -142,7 +145,9 @@ class Setup(Strict):
         standoff, angle = water.standoff_mm * 1e-3, float(np.radians(water.angle_deg))
         densities = water.density_kg_m3, part.density_kg_m3
         ratio = densities[0] / densities[1] if densities[0] and densities[1] else None
-        return replace(contact, couplant=water.speed_m_s, standoff=standoff, angle=angle, density_ratio=ratio)
+        return replace(
+            contact, couplant=water.speed_m_s, standoff=standoff, angle=angle, density_ratio=ratio
+        )
 
     def measured(self, standoff: float, angle: float) -> "Setup":
         """A copy in which measurements, in SI units, take the place of `auto`."""
@@ -176,3 +181,10 @@ class Setup(Strict):
 def read_setup(path: Path) -> Setup:
     with blaming(path):
         return validated(Setup, read_yaml(path))
+
+
+def edited(setup: Setup, **sections: Mapping[str, Any]) -> Setup:
+    """A copy with some keys of some sections changed. `defects` is replaced whole."""
+    document = setup.document() | ({"defects": {}} if "defects" in sections else {})
+    changed = {name: document.get(name, {}) | dict(keys) for name, keys in sections.items()}
+    return validated(Setup, document | changed)

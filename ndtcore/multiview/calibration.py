@@ -7,6 +7,7 @@ import numpy as np
 from ndtcore.arrays import Array, Mask
 from ndtcore.errors import InputError
 from ndtcore.grid import Grid
+from ndtcore.multiview.local_level import local_level
 from ndtcore.multiview.masks import dilate, unmasked, with_skirts
 from ndtcore.multiview.speckle import cell_area, roughness, view_correlation
 
@@ -48,15 +49,15 @@ class Noise:
         return replace(self, correlation=np.eye(len(self.sigma)))
 
 
-def calibrate(pristine: Array, grid: Grid, *, dilation: float = 0.0, skirts: bool = True) -> Noise:
+def calibrate(pristine: Array, grid: Grid, *, dilation: float = 0.0, refine: bool = True) -> Noise:
     """Calibrate on flaw-free views, (views, z, x) or (frames, views, z, x); NaN is no data.
 
     `dilation` widens the masks by that many metres, for artefacts that move (section 6a).
-    `skirts` is our addition to the paper's mask: see `masks.with_skirts`.
+    `refine` adds to the paper's mask and level: see `masks.with_skirts` and `local_level`.
     """
     intensity = np.abs(pristine).reshape(-1, *pristine.shape[-3:]).astype(float) ** 2
     offsets = grid.points - grid.points.mean(axis=(0, 1))
-    fits = [_calibrate_view(view, offsets / grid.step, skirts) for view in intensity.swapaxes(0, 1)]
+    fits = [_calibrate_view(view, offsets / grid.step, refine) for view in intensity.swapaxes(0, 1)]
     plane, valid, rayleigh, rates = map(np.array, zip(*fits, strict=True))
     used = valid.any(axis=(1, 2))
     if not used.any():
@@ -65,11 +66,28 @@ def calibrate(pristine: Array, grid: Grid, *, dilation: float = 0.0, skirts: boo
     scale = sigma[:, None, None] * np.exp(np.einsum("vk,zxk->vzx", slope, offsets))
     cell = float(np.median(cell_area(rates[used])))
     correlation = view_correlation(intensity / (2 * scale**2), valid, cell)
-    uncertainty = (
-        3 * used * cell_area(rates) / np.maximum(len(intensity) * valid.sum(axis=(1, 2)), 1)
+    values = np.maximum(len(intensity) * valid.sum(axis=(1, 2)), 1) / cell_area(rates)
+    noise = Noise(sigma, slope, scale, valid, rayleigh, rates, correlation, 3 * used / values)
+    noise = _with_local_levels(noise, intensity) if refine else noise
+    artefacts = ~valid & _has_data(intensity)
+    return replace(noise, valid=unmasked(valid, artefacts, dilation / grid.step))
+
+
+def _with_local_levels(noise: Noise, intensity: Array) -> Noise:
+    """Each view's own, and then that which all share, as they do beside a wall."""
+    used, frames = np.flatnonzero(noise.valid.any(axis=(1, 2))), len(intensity)
+    levelled = intensity.mean(axis=0) / (2 * noise.scale**2)
+    levels, errors = np.ones(levelled.shape), np.zeros(len(levelled))
+    for view in used:
+        own = levelled[view], noise.valid[view], noise.roughness[view]
+        levels[view], errors[view] = local_level(*own, frames)
+    count, rates = noise.valid.sum(axis=0), np.median(noise.roughness[used], axis=0)
+    mean = np.sum(levelled / levels, axis=0, where=noise.valid) / np.where(count, count, np.nan)
+    independent = min(1 / noise.correlation[np.ix_(used, used)].mean(), count[count > 0].mean())
+    levels *= np.maximum(local_level(mean, count > 0, rates, frames * independent)[0], 1)
+    return replace(
+        noise, scale=noise.scale * np.sqrt(levels), uncertainty=noise.uncertainty + errors
     )
-    valid = unmasked(valid, ~valid & _has_data(intensity), dilation / grid.step)
-    return Noise(sigma, slope, scale, valid, rayleigh, rates, correlation, uncertainty)
 
 
 def _has_data(intensity: Array) -> Mask:

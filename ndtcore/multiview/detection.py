@@ -93,7 +93,8 @@ def detector(
         plain = library_fusion(cast(TunedRule, fusion.rule), snr, **fusion.options)
 
     def fuse(normalised: Array) -> tuple[Array, Array | None]:
-        return plain(resel_maxima(normalised, fusion.resel / grid.step))
+        fused, candidates = plain(resel_maxima(normalised, fusion.resel / grid.step))
+        return fused, None if fusion.rule == "mean_best_view" else candidates
 
     if law is None and fusion.null_frames:
         rng = np.random.default_rng(0)  # so that a record always gets the same p-values

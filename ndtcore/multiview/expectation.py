@@ -1,6 +1,5 @@
 """E for the defects of a set-up, in the unit of a record's images (section 2c)."""
 
-
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError, blaming
 from ndtcore.io.setup import Setup
@@ -17,7 +16,9 @@ def expected_views(record: Record, setup: Setup, *, reference: Record | None = N
     With no such hole it is that of this record's back wall.
     """
     if reference and not setup.reference:
-        raise InputError(f"{reference.name}: the set-up has no `reference` to say where its hole is")
+        raise InputError(
+            f"{reference.name}: the set-up has no `reference` to say where its hole is"
+        )
     frame = next(read_frames([record], setup))[0]
     with blaming(record.name):
         probe, points = working_probe(frame.probe, frame.health), setup.region.grid.points

@@ -49,13 +49,15 @@ def inspect(
         return expected_views(record, setup, reference=reference) if fusion.is_tuned else None
 
     if pristine:
-        noise = _calibrate_on(pristine, setup, dilation)
+        noise = calibrate_on(pristine, setup, dilation)
         with blaming(pristine.name):
             detect = detector(noise, setup.region.grid, fusion, expect(pristine))
         for imaged in image_records(records, setup):
             with blaming(imaged.frame.record):
                 if not _same_array(imaged, pristine):
-                    raise InputError(f"its array is not that of the pristine record {pristine.name}")
+                    raise InputError(
+                        f"its array is not that of the pristine record {pristine.name}"
+                    )
                 yield _finding(imaged, detect)
     elif fusion.is_tuned or fusion.resel:
         for record in records:
@@ -85,7 +87,7 @@ def _finding(imaged: Imaged, detect: Detector) -> Finding:
     return Finding(imaged.frame, detect(imaged.views), detect.noise, float(10 * np.log10(level)))
 
 
-def _calibrate_on(pristine: Record, setup: Setup, dilation: float) -> Noise:
+def calibrate_on(pristine: Record, setup: Setup, dilation: float = 0.0) -> Noise:
     chosen = np.unique(np.linspace(0, pristine.frame_count - 1, PRISTINE_FRAMES).round()).astype(
         int
     )

@@ -31,7 +31,9 @@ _TESTS: dict[str, Callable[..., tuned.Test]] = {
 }
 
 
-def library_test(rule: TunedRule, snr: Array, *, weakest: float = 0.0, **options: Any) -> tuned.Test:
+def library_test(
+    rule: TunedRule, snr: Array, *, weakest: float = 0.0, **options: Any
+) -> tuned.Test:
     """Arrays are as in `tuned`. The rules for a single flaw take the library's first."""
     if rule not in _TESTS:
         raise InputError(f"the rule is one of {', '.join(_TESTS)}, not {rule!r}")

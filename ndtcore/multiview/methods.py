@@ -16,7 +16,7 @@ from ndtcore.grid import Grid
 from ndtcore.indications import Indications, peaks
 from ndtcore.multiview import fusion
 from ndtcore.multiview.calibration import Noise, calibrate
-from ndtcore.multiview.detection import Fusion, detector
+from ndtcore.multiview.detection import Detection, Fusion, detector
 from ndtcore.multiview.library import TunedRule
 from ndtcore.multiview.self_calibration import calibrate_without_twin
 from ndtcore.specimen import Inputs, Specimen
@@ -46,24 +46,30 @@ def normalised_views(
 
 
 def fuse(
+    train: Sequence[Specimen], test: Sequence[Inputs], rng: np.random.Generator, **settings: Any
+) -> Iterator[Indications]:
+    """With the settings of `detections`."""
+    return (found.indications for found in detections(train, test, **settings))
+
+
+def detections(
     train: Sequence[Specimen],
     test: Sequence[Inputs],
-    rng: np.random.Generator,
     *,
     rule: fusion.Rule | TunedRule,
     correct_correlation: bool = True,
     resel_mm: float = 0.0,
     null_frames: int = 0,
     **options: Any,
-) -> Iterator[Indications]:
-    """Any rule of `detection`. Tippett's and Fisher's rank by p-value for the local views."""
+) -> Iterator[Detection]:
+    """Tippett's and Fisher's rules rank by p-value for the local number of views."""
     settings, last = Fusion(rule, resel_mm * 1e-3, null_frames, options), None
     for inputs, noise in calibrated(train, test):
         if noise is not last:
             assumed = noise if correct_correlation else noise.as_independent()
             detect = detector(assumed, grid_of(inputs), settings, inputs.get("expected"))
             last = noise
-        yield detect(inputs["views"]).indications
+        yield detect(inputs["views"])
 
 
 def fuse_as_published(

@@ -88,7 +88,8 @@ def _log_mean(log_densities: Array, log_prior: Array) -> tuple[float, int]:
     for candidate in range(len(log_densities)):
         own = 0.0
         for gain in range(len(log_prior)):
-            if (lag := log_densities[candidate, gain] - top) > -16:
+            lag = log_densities[candidate, gain] - top
+            if lag > -16:
                 own += math.exp(lag + log_prior[gain])
         total += own
         if own > most:

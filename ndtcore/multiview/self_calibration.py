@@ -25,7 +25,7 @@ def calibrate_without_twin(
     Outliers are left out of the fit but stay in the image, since they may be flaws. Only the
     places where walls show are masked.
     """
-    noise = calibrate(images, grid, skirts=False)
+    noise = calibrate(images, grid, refine=False)
     usable = noise.valid.any(axis=(1, 2), keepdims=True) & np.isfinite(images)
     rest, walls = (np.nan_to_num(np.abs(views) / noise.scale) for views in (images, walls))
     ghosts = np.array([_ghosts(*view) for view in zip(rest, walls, strict=True)])

@@ -150,6 +150,7 @@ def _highest_sum(x: Array, snr: Array, weight: Array, exact: bool) -> tuple[Arra
             for view in range(snr.shape[1]):
                 _add_terms(total, x[frame, pixel, view], snr[pixel, view], exact)
             for candidate in range(len(total)):
-                if (score := total[candidate] * weight[pixel, candidate]) > z[frame, pixel]:
+                score = total[candidate] * weight[pixel, candidate]
+                if score > z[frame, pixel]:
                     z[frame, pixel], best[frame, pixel] = score, candidate
     return z, best

@@ -38,7 +38,9 @@ def directivity(lateral: Array, probe: Probe, frequency: float) -> Array:
     return np.sinc(frequency * probe.width * lateral)
 
 
-def trace_beam(geometry: Geometry, walls: Boundaries, probe: Probe, path: str, points: Array) -> Beam:
+def trace_beam(
+    geometry: Geometry, walls: Boundaries, probe: Probe, path: str, points: Array
+) -> Beam:
     """`points` is (points, 2)."""
     element_x, element_height = geometry.place(probe.x)
     offset = points[:, 0] - element_x[:, None]
@@ -49,7 +51,9 @@ def trace_beam(geometry: Geometry, walls: Boundaries, probe: Probe, path: str, p
     first, last = MODES.index(path[0]), MODES.index(path[-1])
     table = walls.launch[first] * (walls.back[first, last] if len(path) == 2 else 1)
     losses = np.array(geometry.attenuation)[[0, 1 + first, 1 + last]]
-    amplitude = walls.look_up(table, slowness) * _spreading(slowness, heights, speeds, losses, speeds[0])
+    amplitude = walls.look_up(table, slowness) * _spreading(
+        slowness, heights, speeds, losses, speeds[0]
+    )
     steepness = np.arccos((speeds[2] * slowness).clip(-1, 1))
     direction = np.pi + (steepness if len(path) == 1 else -steepness)
     arrays = time, amplitude.astype(np.complex64), _lateral(geometry, slowness), direction
@@ -67,13 +71,21 @@ def coupling(scattering: Scattering, geometry: Geometry, waves: Waves) -> Array:
 
 
 def wall_echo(
-    geometry: Geometry, walls: Boundaries, probe: Probe, tx: Array, rx: Array, fast_legs: int, slow_legs: int
+    geometry: Geometry,
+    walls: Boundaries,
+    probe: Probe,
+    tx: Array,
+    rx: Array,
+    fast_legs: int,
+    slow_legs: int,
 ) -> tuple[Array, Array]:
     """The time and amplitude, at the centre frequency, of the echo that crosses the part so often
     as each mode. With no legs at all it is the echo of the front wall."""
     x, height = geometry.place(probe.x)
     offset, fast, slow = x[rx] - x[tx], geometry.longitudinal, geometry.shear
-    time, slowness, heights, speeds = wall_ray(geometry, np.abs(offset), height[tx] + height[rx], fast_legs, slow_legs)
+    time, slowness, heights, speeds = wall_ray(
+        geometry, np.abs(offset), height[tx] + height[rx], fast_legs, slow_legs
+    )
     slowness, amplitude = np.copysign(slowness, offset), np.zeros(len(tx), complex)
     for first, table in _wall_tables(walls, fast_legs, slow_legs).items():
         source = geometry.couplant or (fast, slow)[first]
@@ -98,11 +110,15 @@ def _wall_tables(walls: Boundaries, fast_legs: int, slow_legs: int) -> dict[int,
     return tables
 
 
-def _spreading(slowness: Array, heights: Array, speeds: Array, losses: Array, source: float) -> Array:
+def _spreading(
+    slowness: Array, heights: Array, speeds: Array, losses: Array, source: float
+) -> Array:
     """One over the root of the ray tube's width, times the attenuation."""
     squares = np.maximum(1 - (speeds[:, None] * slowness) ** 2, 1e-12)
     lengths = heights / np.sqrt(squares)
-    width = np.maximum(1 - (source * slowness) ** 2, 1e-12) / source * (speeds @ (lengths / squares))
+    width = (
+        np.maximum(1 - (source * slowness) ** 2, 1e-12) / source * (speeds @ (lengths / squares))
+    )
     return np.asarray(np.exp(-losses @ lengths) / np.sqrt(width))
 
 

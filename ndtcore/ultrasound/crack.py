@@ -39,12 +39,18 @@ def _stiffness(n: Array, fast: float, slow: float) -> list[Array]:
     decay_fast, decay_slow = (-1j * np.sqrt(k**2 - xi**2 + 0j) for k in (fast, slow))
     product = decay_fast * decay_slow
     # Rayleigh's function, arranged so that nothing cancels when the crack is small.
-    excess = np.where(xi > slow, (xi**2 * (fast**2 + slow**2) - (fast * slow) ** 2) / (xi**2 + product), xi**2 - product)
+    excess = np.where(
+        xi > slow,
+        (xi**2 * (fast**2 + slow**2) - (fast * slow) ** 2) / (xi**2 + product),
+        xi**2 - product,
+    )
     rayleigh = slow**4 + 4 * xi**2 * (excess - slow**2)
     static = -(1 - (fast / slow) ** 2)  # the slope at large wavenumbers, which integrates exactly
     shapes, signs = _transforms(n, xi), np.real(1j ** np.subtract.outer(n, n))
     return [
-        signs * ((shapes * weights * (rayleigh / (2 * slow**2 * decay) - static * xi)) @ shapes.T) / np.pi
+        signs
+        * ((shapes * weights * (rayleigh / (2 * slow**2 * decay) - static * xi)) @ shapes.T)
+        / np.pi
         + np.diag(static * np.pi * n / 2)
         for decay in (decay_slow, decay_fast)
     ]

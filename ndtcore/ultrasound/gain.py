@@ -35,7 +35,9 @@ def back_wall_gain(frame: Array, record: Record, geometry: Geometry) -> float:
     if not geometry.thickness:
         raise InputError(f"there is no back wall to scale the defects by: {_OTHER_WAYS}")
     health, gate = check_health(frame, record), _GATE / (record.probe.frequency * record.time_step)
-    time, model = wall_echo(geometry, boundaries(geometry), record.probe, record.tx, record.rx, 2, 0)
+    time, model = wall_echo(
+        geometry, boundaries(geometry), record.probe, record.tx, record.rx, 2, 0
+    )
     offsets = np.arange(-int(gate), int(gate) + 1)
     gates = np.rint((time - record.start_time) / record.time_step).astype(int)[:, None] + offsets
     usable = health.usable(record) & (gates[:, 0] >= 0) & (gates[:, -1] < record.samples)

@@ -37,7 +37,9 @@ class Waves:
         size = self.wavenumbers[1] * radius
         order = int(size + 3.5 * size ** (1 / 3) + 3)
         if order > MAX_ORDER:
-            raise InputError(f"a flaw {2e3 * radius:g} mm across is too large for the far-field model")
+            raise InputError(
+                f"a flaw {2e3 * radius:g} mm across is too large for the far-field model"
+            )
         return order
 
 
@@ -57,7 +59,9 @@ class Scattering:
     def at(self, incident: Array, scattered: Array) -> Array:
         """S for each pair of angles; (2, 2, ...)."""
         first, second = (angular_harmonics(angle, self.order) for angle in (incident, scattered))
-        return np.asarray(np.einsum("abmn,...m,...n->ab...", self.harmonics, first, second, optimize=True))
+        return np.asarray(
+            np.einsum("abmn,...m,...n->ab...", self.harmonics, first, second, optimize=True)
+        )
 
     def turned(self, angle: float) -> "Scattering":
         phase = angular_harmonics(np.array(-angle), self.order)

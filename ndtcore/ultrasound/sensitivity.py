@@ -30,11 +30,11 @@ _CHUNK = 256  # points at a time
 def scattering_of(defect: Hole | Crack, waves: Waves) -> Scattering:
     if isinstance(defect, Hole):
         return hole_scattering(defect.diameter_mm * 1e-3, waves)
-    return _upright_crack(defect.length_mm * 1e-3, waves).turned(np.radians(defect.tilt_deg))
+    return upright_crack(defect.length_mm * 1e-3, waves).turned(np.radians(defect.tilt_deg))
 
 
 @lru_cache(maxsize=64)
-def _upright_crack(length: float, waves: Waves) -> Scattering:
+def upright_crack(length: float, waves: Waves) -> Scattering:
     return crack_scattering(length, 0.0, waves)
 
 
@@ -48,8 +48,13 @@ def sensitivity(
     flat, pairs = points.reshape(-1, 2), list(views(geometry.paths).values())
     if len(defects) * len(pairs) * len(flat) > MAX_VALUES:
         raise InputError(f"defects times views times pixels is over the limit of {MAX_VALUES}")
-    waves, walls = Waves(geometry.longitudinal, geometry.shear, probe.frequency), boundaries(geometry)
-    flaws = [coupling(scattering_of(d, waves), geometry, waves).astype(np.complex64) for d in defects]
+    waves, walls = (
+        Waves(geometry.longitudinal, geometry.shear, probe.frequency),
+        boundaries(geometry),
+    )
+    flaws = [
+        coupling(scattering_of(d, waves), geometry, waves).astype(np.complex64) for d in defects
+    ]
     order = max(flaw.shape[-1] for flaw in flaws) // 2
     alive = ~np.isin(np.arange(len(probe.x)), probe.dead)[:, None]
     result = np.empty((len(flaws), len(pairs), len(flat)), np.float32)
@@ -58,10 +63,16 @@ def sensitivity(
         chunk, modes, moments = slice(start, start + _CHUNK), [], []
         for path in geometry.paths:
             beam = trace_beam(geometry, walls, probe, path, flat[chunk])
-            weights = beam.amplitude * (alive * directivity(beam.lateral, probe, probe.frequency)).astype("f4")
+            weights = beam.amplitude * (
+                alive * directivity(beam.lateral, probe, probe.frequency)
+            ).astype("f4")
             angle = beam.direction.astype("f4")
             modes.append(beam.mode)
-            moments.append(_moments(weights.real.copy(), weights.imag.copy(), np.cos(angle), np.sin(angle), order))
+            moments.append(
+                _moments(
+                    weights.real.copy(), weights.imag.copy(), np.cos(angle), np.sin(angle), order
+                )
+            )
         for flaw, maps in zip(flaws, result, strict=True):
             used = slice(order - flaw.shape[-1] // 2, order + flaw.shape[-1] // 2 + 1)
             scattered: dict[tuple[int, int], Array] = {}
@@ -86,7 +97,10 @@ def _moments(real: Array, imaginary: Array, cosine: Array, sine: Array, order: i
             c, s = cosine[element], np.float32(way) * sine[element]
             share = np.float32(0.5)  # harmonic 0 is met both ways
             for step in range(order + 1):
-                row_real, row_imaginary = total_real[order + way * step], total_imaginary[order + way * step]
+                row_real, row_imaginary = (
+                    total_real[order + way * step],
+                    total_imaginary[order + way * step],
+                )
                 for p in range(points):
                     row_real[p] += share * a[p]
                     row_imaginary[p] += share * b[p]

@@ -28,16 +28,22 @@ class Shape:
     heights: tuple[float, ...] = (0.0, 0.0)
 
 
-def rough_crack(rng: np.random.Generator, length: float, roughness: float, correlation: float) -> Shape:
+def rough_crack(
+    rng: np.random.Generator, length: float, roughness: float, correlation: float
+) -> Shape:
     """Gaussian heights of r.m.s. `roughness`, correlated as exp(-(lag / correlation)^2)."""
     x = np.linspace(0, length, 64)
     sources = np.arange(-2 * correlation, length + 2 * correlation, correlation / 4)
-    heights = np.exp(-2 * (np.subtract.outer(x, sources) / correlation) ** 2) @ rng.standard_normal(len(sources))
+    heights = np.exp(-2 * (np.subtract.outer(x, sources) / correlation) ** 2) @ rng.standard_normal(
+        len(sources)
+    )
     heights -= np.polyval(np.polyfit(x, heights, 1), x)  # tilt and place are given separately
     return Shape(length, 0.0, tuple(heights * roughness / heights.std()))
 
 
-def finite_element_scattering(shape: Shape, waves: Waves, *, per_wavelength: float = 3.0) -> Scattering:
+def finite_element_scattering(
+    shape: Shape, waves: Waves, *, per_wavelength: float = 3.0
+) -> Scattering:
     """Cubic triangles, `per_wavelength` of them to a shear wavelength."""
     import skfem
 
@@ -47,7 +53,9 @@ def finite_element_scattering(shape: Shape, waves: Waves, *, per_wavelength: flo
     mesh, on_flaw = _mesh(shape, inner + layer, wavelengths[1] / per_wavelength)
     element = skfem.ElementTriP3()
     volume = skfem.Basis(mesh, element)
-    faces = skfem.FacetBasis(mesh, element, facets=np.flatnonzero(on_flaw[mesh.facets].all(axis=0)), intorder=8)
+    faces = skfem.FacetBasis(
+        mesh, element, facets=np.flatnonzero(on_flaw[mesh.facets].all(axis=0)), intorder=8
+    )
     load, unscattered = _loads(faces, waves, sample_angles(waves.order_for(radius)))
     system = _dynamic_stiffness(volume, waves, inner, layer)
     solver = splu(system, "MMD_AT_PLUS_A", diag_pivot_thresh=0.01, options={"SymmetricMode": True})
@@ -62,16 +70,26 @@ def _mesh(shape: Shape, outer: float, size: float) -> tuple[Any, Array]:
     last = (outer + np.sqrt(outer**2 + 4 * big * small)) / (2 * big)
     radii, sectors = [1.0], 4 * int(max(np.pi * (outer + big) / 4 / size, 12))
     while radii[-1] < last:
-        radii.append(radii[-1] + min(size / (big + small / radii[-1] ** 2), 3 * np.pi * radii[-1] / sectors))
+        radii.append(
+            radii[-1] + min(size / (big + small / radii[-1] ** 2), 3 * np.pi * radii[-1] / sectors)
+        )
     ring = np.outer(radii, np.exp(2j * np.pi * np.arange(sectors) / sectors))
     nodes = (big * ring + small / ring).ravel()
-    bend = np.interp(nodes.real, np.linspace(-0.5, 0.5, len(shape.heights)) * shape.length, shape.heights)
-    bend *= np.clip(1 - np.abs(nodes) / outer, 0, 1) / (1 - np.minimum(np.abs(nodes.real), shape.length / 2) / outer)
+    bend = np.interp(
+        nodes.real, np.linspace(-0.5, 0.5, len(shape.heights)) * shape.length, shape.heights
+    )
+    bend *= np.clip(1 - np.abs(nodes) / outer, 0, 1) / (
+        1 - np.minimum(np.abs(nodes.real), shape.length / 2) / outer
+    )
     number = np.arange(ring.size).reshape(ring.shape)
     a, b, c, d = number[:-1], number[1:], np.roll(number, -1, 1)[1:], np.roll(number, -1, 1)[:-1]
     # Diagonals point at the nearer tip, where the other way would leave a flat triangle.
     flipped = np.arange(sectors) * 4 // sectors % 2 == 1
-    triangles = np.where(flipped, [[a, b, d], [b, c, d]], [[a, b, c], [a, c, d]]).swapaxes(0, 1).reshape(3, -1)
+    triangles = (
+        np.where(flipped, [[a, b, d], [b, c, d]], [[a, b, c], [a, c, d]])
+        .swapaxes(0, 1)
+        .reshape(3, -1)
+    )
     mesh = skfem.MeshTri(np.array([nodes.real, nodes.imag + bend]), triangles)
     return mesh, np.arange(ring.size) < sectors
 
@@ -87,8 +105,12 @@ def _dynamic_stiffness(basis: Any, waves: Waves, inner: float, layer: float) -> 
     inverse = radial / along + (np.eye(2)[..., None] - radial) / across
     weight = diags(basis.dx.ravel() * along * across)
     value, *plain = (_at_points(basis, part) for part in (None, 0, 1))
-    x, z = (diags(inverse[axis, 0]) @ plain[0] + diags(inverse[axis, 1]) @ plain[1] for axis in (0, 1))
-    xx, zz, xz, mass = (first.T @ weight @ second for first, second in ((x, x), (z, z), (x, z), (value, value)))
+    x, z = (
+        diags(inverse[axis, 0]) @ plain[0] + diags(inverse[axis, 1]) @ plain[1] for axis in (0, 1)
+    )
+    xx, zz, xz, mass = (
+        first.T @ weight @ second for first, second in ((x, x), (z, z), (x, z), (value, value))
+    )
     stiff, inertia = (waves.longitudinal / waves.shear) ** 2, waves.wavenumbers[1] ** 2 * mass
     mixed = (stiff - 2) * xz + xz.T
     return bmat([[stiff * xx + zz - inertia, mixed], [mixed.T, stiff * zz + xx - inertia]], "csc")
@@ -104,8 +126,13 @@ def _at_points(basis: Any, derivative: int | None) -> Any:
 
 def _loads(faces: Any, waves: Waves, angles: Array) -> tuple[Array, Array]:
     """Each plane wave's nodal forces on the faces, and the work of each on each unscattered one."""
-    points, normals = np.asarray(faces.global_coordinates()).reshape(2, -1), -np.asarray(faces.normals).reshape(2, -1)
-    vector, polarisation, stress = (part.reshape(-1, *part.shape[2:]) for part in plane_waves(waves, angles))
+    points, normals = (
+        np.asarray(faces.global_coordinates()).reshape(2, -1),
+        -np.asarray(faces.normals).reshape(2, -1),
+    )
+    vector, polarisation, stress = (
+        part.reshape(-1, *part.shape[2:]) for part in plane_waves(waves, angles)
+    )
     phase = np.exp(1j * vector @ points)
     forces = stress @ normals * (phase * faces.dx.ravel())[:, None]
     motion = polarisation[..., None] * phase[:, None]

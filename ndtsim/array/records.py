@@ -20,7 +20,7 @@ from ndtsim.array.grains import grain_frames
 from ndtsim.echoes import add_echoes, blank_record
 
 SAMPLES_PER_CYCLE = 5
-GRAINS = 1.0  # puts a 1 mm hole in the paper's set-up about 35 dB above the noise in L-L
+GRAINS = 60.0  # puts a 1 mm hole in the paper's set-up about 35 dB above the noise in L-L
 ELECTRONIC = 0.3  # r.m.s. over that of the grain noise
 _ROUND_TRIPS = 3
 _LEAD = 3e-6  # s recorded before the first echo of the region and after its last
@@ -67,7 +67,9 @@ class ArrayModel:
     def walls(self) -> Array:
         layout, geometry = self.layout, self.geometry
         crossings = range(0 if geometry.couplant else 2, 2 * _ROUND_TRIPS + 1, 2)
-        echo = partial(wall_echo, geometry, boundaries(geometry), layout.probe, layout.tx, layout.rx)
+        echo = partial(
+            wall_echo, geometry, boundaries(geometry), layout.probe, layout.tx, layout.rx
+        )
         frame = layout.read_frame(0)
         for legs in crossings if geometry.thickness else [0] * bool(geometry.couplant):
             for slow_legs in range(legs + 1):
@@ -89,7 +91,10 @@ class ArrayModel:
             solve, turn = partial(finite_element_scattering, defect), flaw.tilt - np.pi / 2
         else:
             if isinstance(defect, Crack):  # all tilts share one solution
-                turn, defect = np.radians(defect.tilt_deg), defect.model_copy(update={"tilt_deg": 0})
+                turn, defect = (
+                    np.radians(defect.tilt_deg),
+                    defect.model_copy(update={"tilt_deg": 0}),
+                )
             solve = partial(scattering_of, defect)
         if defect not in self._responses:
             centre = self.layout.probe.frequency

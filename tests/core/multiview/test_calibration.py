@@ -6,7 +6,7 @@ import pytest
 from ndtbench.conformance import check_uniform
 from ndtcore.errors import InputError
 from ndtcore.multiview.calibration import calibrate
-from ndtcore.multiview.detection import detector
+from ndtcore.multiview.detection import Fusion, detector
 from ndtcore.multiview.inspection import inspect
 from ndtcore.multiview.speckle import roughness
 from ndtsim.echoes import add_echoes
@@ -70,7 +70,7 @@ def test_record_p_values_are_uniform_on_fine_and_coarse_grids(rule, step_mm):
     rng, grid = np.random.default_rng(2), square(40, step_mm)
     speckle = draw_speckle(rng, grid, artefacts=0)
     noise = calibrate(np.array([draw_views(rng, speckle) for _ in range(16)]), grid)
-    detect = detector(replace(noise, scale=speckle.scale), grid, rule)
+    detect = detector(replace(noise, scale=speckle.scale), grid, Fusion(rule))
     found = [detect(draw_views(rng, speckle)).indications for _ in range(250)]
     check_uniform(np.array([f.p_value[0] for f in found]), tolerance=1.2)
     with pytest.raises(InputError):  # the control: a pixel's p-value is not a record's
@@ -84,7 +84,10 @@ def test_a_flaw_comes_first_and_a_sound_record_raises_no_alarm(angle, twin):
     flaw_mm = (setup.region.x_mm[0] + 10, 11)
     records = [simulate(setup, rng, flaw_mm=flaw_mm, strength=0.01), simulate(setup, rng)]
     pristine = simulate(setup, rng) if twin else None
-    flawed, sound = (f.detection.indications for f in inspect(records, setup, pristine=pristine))
+    flawed, sound = (
+        f.detection.indications
+        for f in inspect(records, setup, Fusion("fisher"), pristine=pristine)
+    )
     assert np.linalg.norm(flawed.position[0] * 1e3 - flaw_mm) < 0.5
     assert flawed.p_value[0] < 1e-9
     assert sound.p_value[0] > 1e-3
@@ -95,5 +98,5 @@ def test_a_lamination_wider_than_the_array_is_not_taken_for_a_wall():
     record = simulate(setup, np.random.default_rng(4))
     apart = record.probe.x[record.tx] - record.probe.x[record.rx]
     add_echoes(record.read_frame(0), record, np.hypot(apart, 2 * 0.014)[None] / 6300, 0.1)
-    found = next(inspect([record], setup)).detection.indications
+    found = next(inspect([record], setup, Fusion("fisher"))).detection.indications
     assert np.abs(found.position[found.p_value < 1e-9, 1] - 0.014).min() < 5e-4

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from ndtcore.multiview.calibration import calibrate
-from ndtcore.multiview.detection import detector
+from ndtcore.multiview.detection import Fusion, detector
 from ndtcore.multiview.fusion import (
     coverage,
     fisher_statistic,
@@ -92,8 +92,8 @@ def test_fusion_ignores_the_order_and_gain_of_views(rule, shared):
         speckle = draw_speckle(rng, grid, shared=shared)
         pristine, record = (draw_views(rng, speckle).astype(complex) for _ in range(2))
         order, gains = rng.permutation(21), 10 ** rng.uniform(-6, 6, (21, 1, 1))
-        plain = detector(calibrate(pristine, grid), grid, rule)(record)
-        changed = detector(calibrate(gains * pristine[order], grid), grid, rule)(
+        plain = detector(calibrate(pristine, grid), grid, Fusion(rule))(record)
+        changed = detector(calibrate(gains * pristine[order], grid), grid, Fusion(rule))(
             gains * record[order]
         )
         np.testing.assert_allclose(changed.fused, plain.fused, atol=1e-5)

@@ -1,0 +1,126 @@
+"""The claims of the paper's sections 3b.ii to 6b, tested."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from scipy import special
+
+from ndtbench.claims import Claim, all_hold, describe, is_positive, number
+from ndtbench.multiview.metrics import auc_by_label
+from ndtbench.results import StudyResults
+from ndtcore.multiview.methods import normalised_views
+from ndtcore.multiview.tuned import approximate_log_i0
+
+_ORDER = ("mean_best_view", "multiple_best_view", "tippett", "fisher", "multiple_matched_filter")
+
+
+def _ranking(
+    claim: str, results: StudyResults, condition: str, order: Sequence[str], metric: str = "auc"
+) -> Claim:
+    gains = [results.difference(condition, high, low, metric) for low, high in pairwise(order)]
+    values = (f"{name} {number(results.value(condition, name, metric).estimate)}" for name in order)
+    return Claim(claim, " < ".join(order), ", ".join(values), all_hold(*map(is_positive, gains)))
+
+
+def library(results: StudyResults) -> Iterator[Claim]:
+    v = np.geomspace(1e-3, 1e4, 1000)
+    errors = np.array([approximate_log_i0(value) for value in v]) / (np.log(special.i0e(v)) + v) - 1
+    worst = float(np.abs(errors).max())
+    yield Claim(
+        "The approximation of ln I0 is close (section 3b.ii)", "4%", f"{worst:.1%}", worst <= 0.045
+    )
+
+    table = results.table("defects")
+    for rule, equation in {"best_view": "3.10", "matched_filter": "3.11"}.items():
+        means = table.query("method == @rule")["mean_z"]
+        claim = f"A candidate's expected response is 1 (eq. {equation})"
+        measured = f"{number(means.min())} to {number(means.max())} over 49 defects"
+        yield Claim(claim, "1", measured, bool(abs(means.mean() - 1) < 0.015))
+    shares = table[table["method"].isin(["best_view", "matched_filter"])]["z_over_1"]
+    measured = f"{shares.mean():.1%} on average"
+    claim = "A threshold of 1 finds half of a candidate's responses (section 3b.iii)"
+    yield Claim(claim, "50%", measured, bool(abs(shares.mean() - 0.5) < 0.05))
+
+    yield _ranking(
+        "The order of the methods by AUC at one pixel (Fig. 3a)", results, "exact_low", _ORDER
+    )
+    aucs = table.pivot_table("auc", ["defect", "wavelengths"], "method")
+    wins = [
+        (aucs[rule] >= aucs[f"multiple_{rule}"]).sum() for rule in ("best_view", "matched_filter")
+    ]
+    yield Claim(
+        "A method for one defect beats its multiple form on that defect (Fig. 3b)",
+        "generally",
+        f"for {wins[0]} of {len(aucs)} defects by best view, and {wins[1]} by matched filter",
+        bool(min(wins) > 0.75 * len(aucs)),
+    )
+    hardest = list(aucs.mean(axis=1).groupby("defect").mean().nsmallest(2).index)
+    claim = "Cracks with no specular path are the hardest (Fig. 3b)"
+    yield Claim(claim, "60° and 90°", " and ".join(hardest), set(hardest) == {"60°", "90°"})
+
+    pruned = results.table("pruning").query("rule == 'section 6b'").iloc[0]
+    yield Claim(
+        "A candidate that is stronger in every view need not be tested (section 6b)",
+        "no score changes",
+        f"{pruned['scores_lowered']:.1%} of flaws' scores fall, with {pruned['candidates_kept']} of 49 kept",
+        bool(pruned["scores_lowered"] == 0),
+    )
+
+
+def images(results: StudyResults) -> Iterator[Claim]:
+    train, test = results.specimens("table2").replicate(0)
+    clean = [specimen.data for specimen in test if not specimen.flaws]
+    power = np.array([views**2 / 2 for views, _ in normalised_views(train, clean)]).swapaxes(0, 1)
+    power = [view[np.isfinite(view)] for view in power if np.isfinite(view).any()]  # type: ignore[assignment]
+    errors = np.array([np.sqrt(view.mean()) - 1 for view in power])
+    ratios = np.array([np.mean(view**2) / (2 * view.mean() ** 2) for view in power])
+    typical = float(np.sqrt(np.mean(errors**2)))
+    measured = f"{typical:.1%} r.m.s. over views, and {np.abs(errors).max():.1%} at worst"
+    claim = "Sigma from one record of grain noise holds for others (section 2c)"
+    yield Claim(claim, "5% or less", measured, typical <= 0.05)
+    measured = f"median {np.median(ratios):.2f}, from {ratios.min():.2f} to {ratios.max():.2f}"
+    claim = "Levelled grain noise is Rayleigh (section 2c)"
+    yield Claim(claim, "moment ratio 1", measured, bool(abs(np.median(ratios) - 1) < 0.05))
+
+    for other in ("tippett", "fisher"):
+        order = "multiple_best_view", other, "multiple_matched_filter"
+        yield _ranking(
+            f"The order by AUC in whole images, with {other} (Fig. 4a)", results, "table2", order
+        )
+    trials = results.trials("table2")
+    aucs = np.array([auc_by_label(trials[name]).reindex(["5", "4", "3", "2"]) for name in _ORDER])
+    means = aucs.mean(axis=0)
+    yield Claim(
+        "Performance rises with the length of a crack (Fig. 4b)",
+        "rises from 1 to 5 mm",
+        "mean AUC of the five methods " + ", ".join(map(number, means)),
+        None if np.isnan(means).any() else bool((np.diff(means) > 0).all()),
+    )
+
+
+def scan(results: StudyResults) -> Iterator[Claim]:
+    claim = "The matched filter sees a scanned flaw from the most positions (Fig. 6)"
+    yield _ranking(
+        claim, results, "default", ("best_view", "fisher", "matched_filter"), "positions_seen"
+    )
+
+
+def misregistration(results: StudyResults) -> Iterator[Claim]:
+    for robust, combining in (
+        ("tippett", "fisher"),
+        ("best_view_trimmed", "matched_filter_trimmed"),
+    ):
+        before, after = (
+            results.difference(c, robust, combining, "auc") for c in ("registered", "shifted")
+        )
+        clear = after.low > before.high or after.high < before.low
+        yield Claim(
+            f"{robust} bears mis-registration better than {combining} (section 6a)",
+            "its lead in AUC grows",
+            f"from {describe(before)} to {describe(after)}",
+            after.estimate > before.estimate if clear else None,
+        )
+    cost = results.difference("registered", "fisher", "fisher_resels", "auc")
+    claim = "Resels cost detection when the views are registered (section 6a)"
+    yield Claim(claim, "lower AUC", f"Fisher loses {describe(cost)}", is_positive(cost))
