@@ -1,0 +1,1 @@
+"""Studies and the command for the fusion of scattered hits."""

@@ -1,0 +1,1 @@
+"""Fusion of scattered hits, after Heideklang and Shokouhi (2016)."""

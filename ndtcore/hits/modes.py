@@ -1,0 +1,58 @@
+"""Modes of the fused density (section 3.3), and one indication for each group of them."""
+
+import numpy as np
+
+from ndtcore.arrays import Array
+from ndtcore.hits.geometry import nearest_turn
+from ndtcore.indications import Indications
+
+
+def line_maxima(points: Array, values: Array, columns: int, *, periodic: bool) -> Array:
+    """Which `values` are maxima along their row (Fig. 8); of a plateau, the first.
+
+    `points` are rising indices into a flattened image, which is zero elsewhere.
+    """
+    adjacent = np.diff(points) == 1
+    left, right = np.zeros_like(values), np.zeros_like(values)
+    left[1:], right[:-1] = values[:-1] * adjacent, values[1:] * adjacent
+    if len(points):
+        starts = np.arange(0, points[-1] + 1, columns)
+        ends = np.array([starts, starts + columns - 1])
+        first, last = places = np.searchsorted(points, ends).clip(max=len(points) - 1)
+        has_first, has_last = points[places] == ends
+        left[first[has_first]] = (values[last] * has_last * periodic)[has_first]
+        right[last[has_last]] = (values[first] * has_first * periodic)[has_last]
+    return np.flatnonzero((values > left) & (values >= right))
+
+
+def strongest(modes: Indications, most: int) -> Indications:
+    """In falling order of score; equal scores keep their order."""
+    score = modes.score
+    least = np.partition(score, -most)[-most] if len(score) > most else -np.inf
+    kept = np.flatnonzero(score >= least)
+    kept = kept[np.argsort(-score[kept], kind="stable")[:most]]
+    return Indications(modes.position[kept], score[kept])
+
+
+def separate(
+    modes: Indications, separation: float, most: int, period: float | None = None
+) -> Indications:
+    """The strongest modes, passing over any within `separation` of one already taken."""
+    considered = 30 * most
+    while True:
+        top = strongest(modes, considered)
+        taken = _take_greedily(top.position, separation, most, period)
+        if len(taken) == most or considered >= len(modes.score):
+            return Indications(top.position[taken], top.score[taken])
+        considered *= 8
+
+
+def _take_greedily(position: Array, separation: float, most: int, period: float | None) -> Array:
+    taken: list[int] = []
+    left = np.arange(len(position))
+    while len(left) and len(taken) < most:
+        taken.append(left[0])
+        offset = nearest_turn(position - position[0], period)
+        apart = np.einsum("ij,ij->i", offset, offset) > (separation * (1 + 1e-9)) ** 2
+        left, position = left[apart], position.compress(apart, axis=0)
+    return np.array(taken, int)

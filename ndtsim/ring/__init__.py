@@ -1,0 +1,1 @@
+"""The grooved bearing shell of Heideklang and Shokouhi (2016), seen by three sensors."""
