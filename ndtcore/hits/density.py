@@ -5,6 +5,7 @@ the number of hits rather than with hits times points.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -80,7 +81,7 @@ def hit_density(sensor: Sensor, survey: Survey, kernel: Kernel, lattice: Lattice
     return volume
 
 
-def slab_densities(clouds: list[Cloud], slab: Slab) -> Array:
+def slab_densities(clouds: Sequence[Cloud], slab: Slab) -> Array:
     """(sensors, rows, columns)."""
     images = np.zeros((len(clouds), len(slab.rows), clouds[0].lattice.counts[0]))
     for cloud, image in zip(clouds, images, strict=True):

@@ -51,3 +51,9 @@ def nearest_turn(offset: Array, period: float | None) -> Array:
     wrapped = np.array(offset, float)
     wrapped[..., 0] -= period * np.round(wrapped[..., 0] / period)
     return wrapped
+
+
+def circular_mean(x: Array, period: float) -> float:
+    """A place on a ring that moves with the points, and so does not depend on the seam."""
+    turn = 2 * np.pi / period * x
+    return float(np.arctan2(np.sin(turn).sum(), np.cos(turn).sum()) * period / (2 * np.pi))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError
-from ndtcore.hits.geometry import Affine, bounds, corners
+from ndtcore.hits.geometry import Affine, bounds, circular_mean, corners
 from ndtcore.hits.kernels import Kernel
 from ndtcore.hits.survey import Sensor, Survey
 
@@ -81,11 +81,16 @@ def extent(sensor: Sensor, half_widths: Array) -> Array | None:
 
 
 def _frame(survey: Survey) -> Affine:
-    """That of the sensor finest along x, so that the part's coordinates make no difference."""
-    finest = min(survey.sensors, key=lambda sensor: (sensor.pitch[0], sensor.name)).placement
+    """That of the sensor finest along x, so that the part's coordinates make no difference.
+
+    A ring has its own axes, and the origin goes with that sensor's hits.
+    """
+    finest = min(survey.sensors, key=lambda s: (not len(s.weight), s.pitch[0], s.name))
     if survey.circumference is None:
-        return finest
-    return Affine(np.eye(survey.axes), finest.offset)
+        return finest.placement
+    origin = np.zeros(survey.axes)
+    origin[0] = circular_mean(finest.placement(finest.position)[:, 0], survey.circumference)
+    return Affine(np.eye(survey.axes), origin)
 
 
 def _along_axes(lengths: Array, to_own: Affine) -> Array:

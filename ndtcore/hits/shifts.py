@@ -1,0 +1,56 @@
+"""Chance agreement, measured by shifting the sensors against each other along x.
+
+In shift k of n, sensor s moves by the share k s / (n + 1) of what it scanned. With n + 1 prime,
+no two sensors ever move together, and the shifts form a group. So the p-values are exact if the
+sensors are independent and each one's noise is alike all along x.
+"""
+
+from itertools import count
+from math import isqrt
+
+import numpy as np
+from numba import njit
+
+from ndtcore.arrays import Array
+
+
+def shift_shares(at_least: int, sensors: int) -> Array:
+    """(shifts, sensors)."""
+    if not at_least:
+        return np.empty((0, sensors))
+    candidates = count(max(at_least + 1, sensors))
+    prime = next(n for n in candidates if all(n % d for d in range(2, isqrt(n) + 1)))
+    return np.asarray(np.outer(np.arange(1, prime), np.arange(sensors)) % prime / prime)
+
+
+def shift_p_values(scores: Array, highest: Array) -> Array:
+    """`highest` is the top score under each shift."""
+    beaten = len(highest) - np.searchsorted(np.sort(highest), scores)
+    return np.asarray((1 + beaten) / (1 + len(highest)))
+
+
+def shift_threshold(highest: Array, level: float) -> float:
+    """The score to exceed for a p-value of `level` or less; infinite with too few shifts."""
+    allowed = int(level * (len(highest) + 1) + 1e-9)
+    return float(np.concatenate([[np.inf], np.sort(highest)[::-1], [0]])[allowed])
+
+
+@njit(cache=True, nogil=True)
+def shifted(images: Array, shares: Array) -> Array:
+    """Roll each row of (sensors, rows, columns) among its scanned points. Gaps stay in place."""
+    result, line = np.empty_like(images), np.empty(images.shape[2])
+    for sensor in range(len(images)):
+        for row in range(images.shape[1]):
+            source, scanned = images[sensor, row], 0
+            for value in source:
+                line[scanned] = value
+                scanned += not np.isnan(value)
+            place = int(shares[sensor] * scanned + 0.5)
+            for column in range(len(source)):
+                if np.isnan(source[column]):
+                    result[sensor, row, column] = np.nan
+                else:
+                    place = place if place < scanned else 0
+                    result[sensor, row, column] = line[place]
+                    place += 1
+    return result
