@@ -1,0 +1,33 @@
+title: POD against groove depth
+paper: hits
+origin: simulated
+description: >-
+  The rings of ring_rules, with depths from 8 to 150 µm. A flaw's size is its depth. The threshold
+  gives a false alarm on 5% of flaw-free rings.
+specimens: ndtbench.hits.ring_source:specimens
+parameters: {flawed: 20, clean: 2, threshold: 40, tuning: 0, samples: 3, depth_um: [8, 150]}
+methods:
+  product:
+    function: &fuse ndtcore.hits.methods:fuse
+    kind: published
+    parameters: {rule: product, unscanned: zero, kernels: [{size: 2}]}
+  robust: {function: *fuse, kind: ours, parameters: {rule: robust, kernels: [{size: 2}]}}
+  sumIgnoreMax:
+    function: *fuse
+    kind: published
+    parameters: {rule: sumIgnoreMax, unscanned: zero, kernels: [{size: 2, normalise: along}]}
+  best_single_sensor:
+    function: *fuse
+    kind: floor
+    parameters: {rule: sum, sensors: [ET], kernels: [{size: 2}]}
+metrics: [a90_mm, a50_mm, a90_95_mm, pod_at_pfa5]
+panels:
+  pod:
+    function: ndtbench.figures.curves:pod
+    caption: Logit fits against groove depth, and the share found in each tenth of the grooves.
+cite: [handbook]
+scales:
+  smoke:
+    parameters: {flawed: 4, threshold: 4, diameter_mm: 30, length_mm: 20}
+  paper:
+    parameters: {flawed: 100, clean: 60, threshold: 200, samples: 4}
