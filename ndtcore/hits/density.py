@@ -7,6 +7,7 @@ the number of hits rather than with hits times points.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numba import njit
@@ -17,7 +18,10 @@ from ndtcore.hits.geometry import Affine, nearest_turn, onto_unit_box
 from ndtcore.hits.kernels import Kernel
 from ndtcore.hits.lattice import Lattice, Slab
 from ndtcore.hits.survey import Sensor, Survey
-from ndtcore.threads import threaded
+from ndtcore.threads import thread_count, threaded
+
+_TASK_POINTS = 1 << 22  # enough to be worth a thread
+_PAGE = 512  # numbers
 
 
 @dataclass(frozen=True)
@@ -38,13 +42,18 @@ class Cloud:
     areas: Array
     gaps: Array
 
+    @cached_property
+    def _entries(self) -> tuple[float, ...]:
+        """Of the metric, as in three dimensions."""
+        return tuple(_packed([Affine(self.metric, 0 * self.reach)])[0, :, :3].ravel().tolist())
+
     def add_to(self, image: Array, slab: Slab) -> None:
         """`image` is the slab's (rows, columns), and starts at zero."""
         row, plane = slab.rows.start, slab.plane
         span = (row, slab.rows.stop - 1) if len(self.reach) == 2 else (plane, plane)
         reach = self.reach[-1]
         near = slice(*np.searchsorted(self.centre[:, -1], (span[0] - reach, span[1] + reach)))
-        _scatter(image, row, plane, self.centre[near], self.height[near], self.metric, self.reach)
+        _scatter(image, row, plane, self.centre[near], self.height[near], self._entries, self.reach)
         _blank(image, row, plane, self.areas, self.gaps, self.lattice.periodic)
 
 
@@ -75,9 +84,12 @@ def hit_density(sensor: Sensor, survey: Survey, kernel: Kernel, lattice: Lattice
     planes = volume.reshape(-1, *volume.shape[-2:])
 
     def fill(slab: Slab) -> None:
-        cloud.add_to(planes[slab.plane, slab.rows.start : slab.rows.stop], slab)
+        image = planes[slab.plane, slab.rows.start : slab.rows.stop]
+        image.reshape(-1)[::_PAGE] = 0  # a fresh page that is read first is mapped twice
+        cloud.add_to(image, slab)
 
-    list(threaded(fill, lattice.slabs))
+    slabs = lattice.slabs(_TASK_POINTS)
+    list(threaded(fill, slabs) if min(len(slabs), thread_count()) > 1 else map(fill, slabs))
     return volume
 
 
@@ -115,33 +127,45 @@ def _packed(maps: list[Affine]) -> Array:
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _scatter(
-    image: Array, top: int, plane: int, centre: Array, height: Array, metric: Array, reach: Array
+    image: Array,
+    top: int,
+    plane: int,
+    centre: Array,
+    height: Array,
+    metric: tuple[float, ...],
+    reach: Array,
 ) -> None:
-    """Eqs. 2 and 6. If only the sensor's x varies along a row, one profile serves all rows."""
-    axes = len(reach)
-    aligned = metric[0, 1] == 0 and metric[1, 0] == 0 and (axes == 2 or metric[2, 0] == 0)
-    profile = np.empty(image.shape[1])
+    """Eqs. 2 and 6. Indices are unsigned, which spares a test for each."""
+    xx, xy, xz, yx, yy, yz, zx, zy, zz = metric
+    aligned = xy == 0 and yx == 0 and zx == 0  # then one profile along x serves every row
+    rows, columns = image.shape
+    profile = np.empty(columns)
     for hit in range(len(height)):
-        x, y = centre[hit, 0], centre[hit, 1]
-        dz = plane - centre[hit, 2] if axes == 3 else 0.0
+        x, y, weight = centre[hit, 0], centre[hit, 1], height[hit]
+        dz = plane - centre[hit, 2] if len(reach) == 3 else 0.0
         left = max(math.ceil(x - reach[0]), 0)
-        width = min(math.floor(x + reach[0]) + 1, image.shape[1]) - left
-        first = max(math.ceil(y - reach[1]), top)
-        for row in range(first, min(math.floor(y + reach[1]) + 1, top + len(image))):
-            scale = height[hit]
-            if row == first or not aligned:
+        width = min(math.floor(x + reach[0]) + 1, columns) - left
+        if aligned:
+            for k in range(width):
+                profile[k] = weight * _parabola(xx * (left + k - x) + xz * dz)
+        first, last = math.ceil(y - reach[1]) - top, math.floor(y + reach[1]) - top
+        for row in range(max(first, 0), min(last + 1, rows)):
+            dy = top + row - y
+            u, v, w = xy * dy + xz * dz, yy * dy + yz * dz, zy * dy + zz * dz
+            if aligned:
+                scale = _parabola(v) * _parabola(w)
                 for k in range(width):
-                    profile[k] = 1.0
-            for axis in range(axes):
-                slope = metric[axis, 0]
-                start = slope * (left - x) + metric[axis, 1] * (row - y) + metric[axis, -1] * dz
-                if aligned and axis:
-                    scale *= max(1 - start * start, 0.0)
-                elif row == first or not aligned:
-                    for k in range(width):
-                        profile[k] *= max(1 - (start + slope * k) ** 2, 0.0)
-            for k in range(width):  # unsigned, so that the loop needs no test for negative indices
-                image[np.uint64(row - top), np.uint64(left + k)] += scale * profile[k]
+                    image[np.uint64(row), np.uint64(left + k)] += scale * profile[k]
+            else:
+                for k in range(width):
+                    dx = left + k - x
+                    term = _parabola(u + xx * dx) * _parabola(v + yx * dx) * _parabola(w + zx * dx)
+                    image[np.uint64(row), np.uint64(left + k)] += weight * term
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _parabola(scaled: float) -> float:
+    return max(1 - scaled * scaled, 0.0)
 
 
 @njit(cache=True, nogil=True)

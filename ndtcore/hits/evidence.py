@@ -53,7 +53,7 @@ def fit_nulls(clouds: Sequence[Cloud]) -> list[Null]:
     counts = sum(
         threaded(
             lambda slab: _count(slab_densities(clouds, slab).reshape(len(clouds), -1), 1 / units),
-            clouds[0].lattice.slabs,
+            clouds[0].lattice.slabs(),
         ),
         np.zeros((len(clouds), 2, _BINS + 1), int),
     )

@@ -101,9 +101,9 @@ def evaluate(survey: Survey, settings: Settings, progress: Progress | None = Non
         tops = [_fused(shifted(images, share), settings)[1].max(initial=0) for share in shares]
         return _modes(*_fused(images, settings), slab, lattice), np.array(tops)
 
-    results = threaded(of_slab, lattice.slabs)
+    results = threaded(of_slab, lattice.slabs())
     parts, highest, held = [], np.zeros(len(shares)), 0
-    for modes, tops in progress(results, len(lattice.slabs)) if progress else results:
+    for modes, tops in progress(results, len(lattice.slabs())) if progress else results:
         parts.append(modes)
         highest, held = np.maximum(highest, tops), held + len(modes.score)
         if held > 2 * _MOST_MODES:

@@ -12,7 +12,7 @@ from ndtcore.hits.survey import Sensor, Survey
 
 MAX_POINTS = 2_000_000_000
 MAX_COLUMNS = 1_000_000
-_SLAB_POINTS = 1 << 16  # small enough to stay in the cache
+_SLAB_POINTS = 1 << 17  # small enough to stay in the cache
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,9 @@ class Lattice:
     def steps(self) -> Array:
         return np.asarray(np.linalg.norm(self.placement.matrix, axis=0))
 
-    @property
-    def slabs(self) -> list[Slab]:
+    def slabs(self, points: int = _SLAB_POINTS) -> list[Slab]:
         columns, rows, planes = (*self.counts, 1)[:3]
-        height = max(1, _SLAB_POINTS // columns)
+        height = max(1, points // columns)
         return [
             Slab(plane, range(first, min(first + height, rows)))
             for plane in range(planes)
