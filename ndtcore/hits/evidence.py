@@ -1,4 +1,4 @@
-"""Our rule, `robust`: each sensor's density as a p-value, and Fisher's sum with the largest clipped.
+"""Our rule, `robust`: each density as a p-value, and Fisher's sum with the largest clipped.
 
 A sensor that is blind to a flaw adds nothing and has no veto. One that is alone in seeing a mark
 gains nothing by it, however bright the mark.

@@ -17,11 +17,12 @@ from ndtcore.hits.levelling import levelled
 from ndtcore.hits.modes import line_maxima, separate, strongest
 from ndtcore.hits.rules import RULES, apply_rule
 from ndtcore.hits.shifts import shift_p_values, shift_shares, shifted
-from ndtcore.hits.survey import Survey
+from ndtcore.hits.survey import Survey, check_sensor_count
 from ndtcore.indications import Indications
 from ndtcore.threads import threaded
 
-MAX_SENSORS, MAX_SHIFTS, MAX_INDICATIONS = 16, 10_000, 10_000
+MAX_SHIFTS, MAX_INDICATIONS = 10_000, 10_000
+SEPARATION = 7.5  # times u: the usual distance within which modes make one indication
 _MOST_MODES = 2_000_000
 _ALL_RULES = RULES | {"robust": ROBUST}
 
@@ -70,19 +71,22 @@ class Fusion:
 
     def indications(self, separation: float, most: int) -> Indications:
         """Strongest first, and no two within `separation`."""
-        if not (0 < most <= MAX_INDICATIONS and 0 <= separation < np.inf):
-            raise InputError(
-                f"ask for 1 to {MAX_INDICATIONS} indications, at a separation of 0 or more"
-            )
+        check_listing(separation, most)
         found = separate(self.modes, separation, most, self.survey.circumference)
         p_value = shift_p_values(found.score, self.highest) if len(self.highest) else None
         return Indications(found.position, found.score, p_value)
 
 
+def check_listing(separation: float, most: int) -> None:
+    if not (0 < most <= MAX_INDICATIONS and 0 <= separation < np.inf):
+        raise InputError(
+            f"ask for 1 to {MAX_INDICATIONS} indications, at a separation of 0 or more"
+        )
+
+
 def fuse(survey: Survey, settings: Settings, progress: Progress | None = None) -> Fusion:
     """Fuse two sensors or more, each of which must overlap another."""
-    if not 2 <= len(survey.sensors) <= MAX_SENSORS:
-        raise InputError(f"fusion needs 2 to {MAX_SENSORS} sensors, not {len(survey.sensors)}")
+    check_sensor_count(len(survey.sensors))
     _check_overlap(survey, settings.kernel)
     return evaluate(survey, settings, progress)
 

@@ -1,9 +1,9 @@
 """Modes of the fused density (section 3.3), and one indication for each group of them."""
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from ndtcore.arrays import Array
-from ndtcore.hits.geometry import nearest_turn
 from ndtcore.indications import Indications
 
 
@@ -48,11 +48,17 @@ def separate(
 
 
 def _take_greedily(position: Array, separation: float, most: int, period: float | None) -> Array:
+    box = np.zeros(position.shape[1])  # a size of 0 is not periodic
+    if period:
+        position, box[0] = position.copy(), period
+        position[:, 0] = position[:, 0] % period % period  # once may round up to the period
+    tree = KDTree(position, boxsize=box if period else None, balanced_tree=False)
     taken: list[int] = []
-    left = np.arange(len(position))
-    while len(left) and len(taken) < most:
-        taken.append(left[0])
-        offset = nearest_turn(position - position[0], period)
-        apart = np.einsum("ij,ij->i", offset, offset) > (separation * (1 + 1e-9)) ** 2
-        left, position = left[apart], position.compress(apart, axis=0)
+    is_free = np.ones(len(position), bool)
+    for mode in range(len(position)):
+        if is_free[mode]:
+            taken.append(mode)
+            if len(taken) == most:
+                break
+            is_free[tree.query_ball_point(position[mode], separation * (1 + 1e-9))] = False
     return np.array(taken, int)

@@ -35,6 +35,12 @@ def shift_threshold(highest: Array, level: float) -> float:
     return float(np.concatenate([[np.inf], np.sort(highest)[::-1], [0]])[allowed])
 
 
+def empty_share(x: Array, length: float) -> float:
+    """The longest stretch with no hit, as a share of `length`. Shifts wrap, and so does this."""
+    rising = np.sort(x % length)
+    return float(np.diff(rising, append=rising[0] + length).max() / length)
+
+
 @njit(cache=True, nogil=True)
 def shifted(images: Array, shares: Array) -> Array:
     """Roll each row of (sensors, rows, columns) among its scanned points. Gaps stay in place."""

@@ -9,6 +9,7 @@ from ndtcore.arrays import Array
 from ndtcore.errors import InputError, blaming
 from ndtcore.hits.geometry import Affine
 
+MAX_SENSORS = 16
 _HEAVIEST = 1e12
 
 
@@ -70,6 +71,11 @@ class Survey:
     @property
     def axes(self) -> int:
         return len(self.sensors[0].pitch)
+
+
+def check_sensor_count(count: int) -> None:
+    if not 2 <= count <= MAX_SENSORS:
+        raise InputError(f"fusion needs 2 to {MAX_SENSORS} sensors, not {count}")
 
 
 def _check_boxes(boxes: Sequence[Array], axes: int) -> None:

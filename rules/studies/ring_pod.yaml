@@ -15,7 +15,7 @@ methods:
   sumIgnoreMax:
     function: *fuse
     kind: published
-    parameters: {rule: sumIgnoreMax, unscanned: zero, kernels: [{size: 2, normalise: along}]}
+    parameters: {rule: sumIgnoreMax, unscanned: zero, kernels: [{size: 1.5}]}
   best_single_sensor:
     function: *fuse
     kind: floor

@@ -24,7 +24,7 @@ methods:
     parameters:
       rule: sumIgnoreMax
       unscanned: zero
-      kernels: &mild [{size: 1.5, normalise: along}, {size: 2, normalise: along}]
+      kernels: &mild [{size: 1.5}, {size: 1.5, normalise: along}]
   median:
     function: *fuse
     kind: published
@@ -32,7 +32,7 @@ methods:
   harmonic:
     function: *fuse
     kind: published
-    parameters: {rule: harmonic, unscanned: zero, kernels: [{size: 2}, {size: 3, normalise: along}]}
+    parameters: {rule: harmonic, unscanned: zero, kernels: *strict}
   geometric:
     function: *fuse
     kind: published
@@ -42,7 +42,7 @@ methods:
     function: *fuse
     kind: published
     conditions: *both
-    parameters: {rule: minimum, unscanned: zero, kernels: [{size: 2}, {size: 3, normalise: along}]}
+    parameters: {rule: minimum, unscanned: zero, kernels: [{size: 2}]}
   sum:
     function: *fuse
     kind: published
