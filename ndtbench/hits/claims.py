@@ -28,7 +28,7 @@ _MILD = "median", "sumIgnoreMax"
 
 
 @dataclass(frozen=True)
-class _Scores:
+class GrooveScores:
     table: pd.DataFrame
 
     def of(self, method: str, grooves: Iterable[int] = _ALL) -> Array:
@@ -80,14 +80,14 @@ def _pairs(better: Iterable[str], worse: Sequence[str]) -> list[tuple[str, str]]
 
 
 def rules(results: StudyResults) -> Iterator[Claim]:
-    scores = _Scores(results.table("grooves"))
+    scores = GrooveScores(results.table("grooves"))
     yield from rule_claims()
     yield from sensor_claims(results)
     yield from _ranking(scores)
     yield from _reach(scores)
 
 
-def _ranking(scores: _Scores) -> Iterator[Claim]:
+def _ranking(scores: GrooveScores) -> Iterator[Claim]:
     lead = np.abs(scores.of("geometric") - scores.of("product")).max()
     claim = "The geometric mean beats the product (section 3.4.1)"
     measured = f"they rank alike: the largest difference on a ring is {lead:.1g}"
@@ -115,7 +115,7 @@ def _ranking(scores: _Scores) -> Iterator[Claim]:
     )
 
 
-def _reach(scores: _Scores) -> Iterator[Claim]:
+def _reach(scores: GrooveScores) -> Iterator[Claim]:
     claim = "ET alone is reliable down to groove 8 (section 3.4.1)"
     yield scores.each_reaches(claim, ["ET-KDE"], range(1, 9), _RELIABLE)
     claim = "The product detects groove 13, of 29 µm (section 3.4.1)"
@@ -130,7 +130,7 @@ def _reach(scores: _Scores) -> Iterator[Claim]:
 
 
 def kernel(results: StudyResults) -> Iterator[Claim]:
-    scores = _Scores(results.table("grooves"))
+    scores = GrooveScores(results.table("grooves"))
     yield from kernel_claims()
     yield scores.least_gain(
         "Kernels of relative size 0.25 and 0.5 do harm (section 3.4.2)",
@@ -146,7 +146,7 @@ def kernel(results: StudyResults) -> Iterator[Claim]:
 
 
 def weights(results: StudyResults) -> Iterator[Claim]:
-    scores = _Scores(results.table("grooves"))
+    scores = GrooveScores(results.table("grooves"))
     count = scores.as_good("weighted", ["unweighted"])
     claim = "Weights do no harm at any groove (section 3.4.3)"
     yield Claim(claim, "15 of 15 grooves", f"{count} of 15", scores.verdict(count == 15))
@@ -158,7 +158,7 @@ def weights(results: StudyResults) -> Iterator[Claim]:
 
 
 def sensors(results: StudyResults) -> Iterator[Claim]:
-    scores = _Scores(results.table("grooves"))
+    scores = GrooveScores(results.table("grooves"))
     for rule, place in {"product": "section 3.4.4", "median": "Fig. 14"}.items():
         pairs = _pairs([rule], [f"{rule} without {name}" for name in _SENSORS])
         yield scores.least_gain(f"Three sensors beat two under the {rule} ({place})", pairs)

@@ -52,7 +52,9 @@ def fit_nulls(clouds: Sequence[Cloud]) -> list[Null]:
     units = np.array([_typical_height(cloud) for cloud in clouds])
     counts = sum(
         threaded(
-            lambda slab: _count(slab_densities(clouds, slab).reshape(len(clouds), -1), 1 / units),
+            lambda slab: count_densities(
+                slab_densities(clouds, slab).reshape(len(clouds), -1), 1 / units
+            ),
             clouds[0].lattice.slabs(),
         ),
         np.zeros((len(clouds), 2, _BINS + 1), int),
@@ -87,20 +89,26 @@ def _null(counts: Array, unit: float) -> Null:
 
 
 @njit(cache=True, nogil=True)
-def _count(densities: Array, scales: Array) -> Array:
+def count_densities(densities: Array, scales: Array) -> Array:
     """(sensors, whether another sensor has more than a typical hit, zeros and then bins)."""
     sensors, points = densities.shape
-    counts, loud = np.zeros((sensors, 2, _BINS + 1), np.int64), np.zeros(points, np.int32)
+    counts, loud = np.zeros((sensors, 2, _BINS + 1), np.int64), np.zeros(points, np.uint8)
     for sensor in range(sensors):
+        values, scale = densities[sensor], scales[sensor]
         for point in range(points):
-            loud[point] += np.float32(densities[sensor, point] * scales[sensor]) > 1
+            loud[point] += np.float32(values[point] * scale) > 1
     for sensor in range(sensors):
+        values, scale, zeros, loud_zeros = densities[sensor], scales[sensor], 0, 0
+        for point in range(points):  # most points, in a loop that vectorises
+            zeros += values[point] == 0
+            loud_zeros += (values[point] == 0) & (loud[point] > 0)
+        counts[sensor, 0, 0], counts[sensor, 1, 0] = zeros - loud_zeros, loud_zeros
         for point in range(points):
-            value = np.float32(densities[sensor, point] * scales[sensor])
-            if value >= 0:
+            if values[point] > 0:
+                value = np.float32(values[point] * scale)
                 bits = np.float32(value).view(np.int32)
                 place = min(max((bits >> _SHIFT) - _FIRST_BIN, 0), _BINS - 1)
-                counts[sensor, int(loud[point] > (value > 1)), (place + 1) * (value > 0)] += 1
+                counts[sensor, int(loud[point] > (value > 1)), place + 1] += 1
     return counts
 
 

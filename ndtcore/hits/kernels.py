@@ -31,6 +31,8 @@ class Kernel:
     def __post_init__(self) -> None:
         if not 0 < self.size < np.inf:
             raise InputError("the kernel size must be above 0")
+        if self.cap not in ("absolute", "ratio", "none") or self.normalise not in ("max", "along"):
+            raise InputError("a kernel takes cap absolute, ratio or none; normalise max or along")
 
     def half_widths(self, sensor: Sensor, uncertainty: float) -> Array:
         """Eq. 4, with the cap and the floor. No cap narrows the finest axis."""

@@ -35,9 +35,9 @@ class Lattice:
     def steps(self) -> Array:
         return np.asarray(np.linalg.norm(self.placement.matrix, axis=0))
 
-    def slabs(self, points: int = _SLAB_POINTS) -> list[Slab]:
+    def slabs(self) -> list[Slab]:
         columns, rows, planes = (*self.counts, 1)[:3]
-        height = max(1, points // columns)
+        height = max(1, _SLAB_POINTS // columns)
         return [
             Slab(plane, range(first, min(first + height, rows)))
             for plane in range(planes)

@@ -44,19 +44,38 @@ def empty_share(x: Array, length: float) -> float:
 @njit(cache=True, nogil=True)
 def shifted(images: Array, shares: Array) -> Array:
     """Roll each row of (sensors, rows, columns) among its scanned points. Gaps stay in place."""
-    result, line = np.empty_like(images), np.empty(images.shape[2])
+    result, columns = np.empty_like(images), images.shape[2]
     for sensor in range(len(images)):
         for row in range(images.shape[1]):
-            source, scanned = images[sensor, row], 0
-            for value in source:
-                line[scanned] = value
-                scanned += not np.isnan(value)
-            place = int(shares[sensor] * scanned + 0.5)
-            for column in range(len(source)):
-                if np.isnan(source[column]):
-                    result[sensor, row, column] = np.nan
-                else:
-                    place = place if place < scanned else 0
-                    result[sensor, row, column] = line[place]
-                    place += 1
+            source, target = images[sensor, row], result[sensor, row]
+            place = int(shares[sensor] * columns + 0.5)
+            rest = columns - place
+            if _copy(source[place:], target[:rest]) + _copy(source[:place], target[rest:]):
+                _roll_past_gaps(source, target, shares[sensor])
     return result
+
+
+@njit(cache=True, nogil=True)
+def _copy(source: Array, target: Array) -> int:
+    """Returns the number of NaNs."""
+    gaps = 0
+    for column in range(len(source)):
+        target[column] = source[column]
+        gaps += source[column] != source[column]
+    return gaps
+
+
+@njit(cache=True, nogil=True)
+def _roll_past_gaps(source: Array, target: Array, share: float) -> None:
+    line, scanned = np.empty(len(source)), 0
+    for value in source:
+        line[scanned] = value
+        scanned += not np.isnan(value)
+    place = int(share * scanned + 0.5)
+    for column in range(len(source)):
+        if np.isnan(source[column]):
+            target[column] = np.nan
+        else:
+            place = place if place < scanned else 0
+            target[column] = line[place]
+            place += 1

@@ -7,7 +7,7 @@ tables:
   grooves:
     function: ndtbench.hits.tables:grooves
     parameters:
-      rings: 10
+      rings: 20
       samples: 4
       faint: {TT: {"8": 0.35, "9": 0.35}}
       variants:

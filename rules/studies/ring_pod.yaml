@@ -3,15 +3,19 @@ paper: hits
 origin: simulated
 description: >-
   The rings of ring_rules, with depths from 8 to 150 µm. A flaw's size is its depth. The threshold
-  gives a false alarm on 5% of flaw-free rings.
+  gives a false alarm on 5% of flaw-free rings. The metrics at a p-value need no such rings: they use
+  each ring's own shifts, and count marks that the sensors share as false alarms.
 specimens: ndtbench.hits.ring_source:specimens
-parameters: {flawed: 20, clean: 2, threshold: 40, tuning: 0, samples: 3, depth_um: [8, 150]}
+parameters: {flawed: 30, clean: 30, threshold: 60, tuning: 0, samples: 3, depth_um: [8, 150]}
 methods:
   product:
     function: &fuse ndtcore.hits.methods:fuse
     kind: published
     parameters: {rule: product, unscanned: zero, kernels: [{size: 2}]}
-  robust: {function: *fuse, kind: ours, parameters: {rule: robust, kernels: [{size: 2}]}}
+  robust:
+    function: *fuse
+    kind: ours
+    parameters: {rule: robust, shifts: 22, kernels: [{size: 2}]}
   sumIgnoreMax:
     function: *fuse
     kind: published
@@ -20,7 +24,7 @@ methods:
     function: *fuse
     kind: floor
     parameters: {rule: sum, sensors: [ET], kernels: [{size: 2}]}
-metrics: [a90_mm, a50_mm, a90_95_mm, pod_at_pfa5]
+metrics: [a90_mm, a50_mm, a90_95_mm, pod_at_pfa5, "ndtbench.hits.metrics:POD_AT_P5", pfa_at_p5]
 panels:
   pod:
     function: ndtbench.figures.curves:pod
@@ -28,6 +32,6 @@ panels:
 cite: [handbook]
 scales:
   smoke:
-    parameters: {flawed: 4, threshold: 4, diameter_mm: 30, length_mm: 20}
+    parameters: {flawed: 4, clean: 2, threshold: 4, diameter_mm: 30, length_mm: 20}
   paper:
     parameters: {flawed: 100, clean: 60, threshold: 200, samples: 4}

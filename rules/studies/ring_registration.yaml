@@ -5,7 +5,7 @@ description: >-
   Each sensor misplaces each groove and mark by the mean distance given. The methods are told that
   distance, and scale their kernels by it.
 specimens: ndtbench.hits.ring_source:specimens
-parameters: {flawed: 14, clean: 2, threshold: 10, tuning: 3, samples: 3}
+parameters: {flawed: 14, clean: 2, threshold: 10, tuning: 4, samples: 3}
 conditions:
   error_0.1mm: {registration_mm: 0.1}
   error_0.4mm: {registration_mm: 0.4}
@@ -14,7 +14,7 @@ methods:
   product:
     function: &fuse ndtcore.hits.methods:fuse
     kind: published
-    parameters: {rule: product, unscanned: zero, kernels: &sizes [{size: 2}, {size: 3}]}
+    parameters: {rule: product, unscanned: zero, kernels: &sizes [{size: 1}, {size: 2}, {size: 3}]}
   robust: {function: *fuse, kind: ours, parameters: {rule: robust, kernels: *sizes}}
   best_single_sensor:
     function: *fuse

@@ -7,7 +7,7 @@ description: >-
   dropout, one sensor is blind to each groove. shared_clutter breaks the assumption that sensors
   agree only on flaws. Each rule has its best kernel; where two are listed, training rings decide.
 specimens: ndtbench.hits.ring_source:specimens
-parameters: {flawed: 36, clean: 6, threshold: 24, tuning: 6, samples: 3}
+parameters: {flawed: 44, clean: 10, threshold: 30, tuning: 8, samples: 3}
 conditions:
   all_sensors: {}
   dropout: {dropout: 1}
@@ -79,7 +79,7 @@ tables:
   grooves:
     function: ndtbench.hits.tables:grooves
     parameters:
-      rings: 5
+      rings: 8
       images: true
       faint: {TT: {"8": 0.35, "9": 0.35}}
       variants:
@@ -127,7 +127,7 @@ panels:
       Shift p-values of robust on small rings with no grooves. They test for coincidence, so marks
       that the sensors share count as findings. The counts of marks are for a whole ring.
 claims: ndtbench.hits.claims:rules
-speed: ndtbench.hits.speed:densities
+speed: ndtbench.hits.speed:timings
 scales:
   smoke:
     parameters: {flawed: 3, clean: 2, threshold: 3, tuning: 1, diameter_mm: 30, length_mm: 20}
