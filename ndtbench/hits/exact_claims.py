@@ -86,14 +86,13 @@ def sensor_claims(results: StudyResults) -> Iterator[Claim]:
     yield Claim(claim, "15, from 354 to 11 µm", measured, depths == _TABLE_1)
 
     means = results.table("sensors").groupby("sensor").mean().loc[[m.name for m in MODALITIES]]
-    for what, column, published, slack in [
-        ("hits per pixel (Table 2)", "hits_per_pixel", [0.0023, 0.0031, 0.0068], 0),
-        ("widths in mm (Table 2)", "width_mm", [2, 0.6, 0.5], means["pitch_x_mm"].to_numpy()),
-        ("registration error in mm (section 3.4)", "registration_mm", [0.2], 0),
+    for what, column, published in [
+        ("hits per pixel (Table 2)", "hits_per_pixel", [0.0023, 0.0031, 0.0068]),
+        ("widths in mm (Table 2)", "width_mm", [2.0, 0.6, 0.5]),
+        ("registration error in mm (section 3.4)", "registration_mm", [0.2]),
     ]:
         values = means[column].to_numpy()[: len(published)]
-        close = np.abs(values - published) <= np.maximum(0.2 * np.array(published), slack)
+        close = np.abs(values - published) <= 0.2 * np.array(published)
         listed = (", ".join(number(v, digits=2) for v in each) for each in (published, values))
         claim = f"The simulated images give the {what}, within 20%"
-        claim += " or a pixel" if np.any(slack) else ""
         yield Claim(claim, next(listed), next(listed), bool(close.all()))

@@ -105,7 +105,8 @@ def groove_curves(results: StudyResults, *, methods: list[str]) -> Figure:
             style = {"color": colour, "marker": "osv^D"[number % 5]}
             x = scores.index + 0.08 * (number - len(methods) / 2)
             axes.plot(x, scores["mean"], label=name, **style)
-            axes.vlines(x, *(scores["mean"] + s * scores["sem"] for s in (-1, 1)), colour, lw=0.5)
+            low, high = (scores["mean"] + sign * scores["sem"] for sign in (-1, 1))
+            axes.vlines(x, low, high, colour, lw=0.5)
         axes.set(title=title, ylim=(-0.01, 0.51))
         _label_grooves(axes, results)
     all_axes[0].set_ylabel("AUC-PR-0.5 (area)")

@@ -35,7 +35,8 @@ def scene_of(
     """The grooves of Table 1, or as many with depths drawn from the range `depth_um`."""
     depths = DEPTHS if flawed else DEPTHS[:0]
     if depth_um:
-        depths = 1e-6 * np.exp(rng.uniform(*np.log(depth_um), len(depths)))
+        low, high = np.log(depth_um)
+        depths = 1e-6 * np.exp(rng.uniform(low, high, len(depths)))
     return draw_scene(
         rng,
         Ring(diameter_mm * 1e-3, length_mm * 1e-3),

@@ -73,7 +73,6 @@ def sensors(rng: np.random.Generator, *, rings: int, **ring: Any) -> Iterator[Ro
             yield {
                 "ring": number,
                 "sensor": sensor.name,
-                "pitch_x_mm": sensor.pitch[0] * 1e3,
                 "hits_per_pixel": len(sensor.weight) / _pixels(sensor),
                 "width_mm": _width(view) * 1e3,
                 "registration_mm": survey.uncertainty * 1e3,

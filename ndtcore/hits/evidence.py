@@ -106,7 +106,7 @@ def count_densities(densities: Array, scales: Array) -> Array:
         for point in range(points):
             if values[point] > 0:
                 value = np.float32(values[point] * scale)
-                bits = np.float32(value).view(np.int32)
+                bits = int(np.float32(value).view(np.int32))
                 place = min(max((bits >> _SHIFT) - _FIRST_BIN, 0), _BINS - 1)
                 counts[sensor, int(loud[point] > (value > 1)), place + 1] += 1
     return counts

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -64,12 +65,17 @@ def read_inspection(
     read = partial(read_table, sheet=sheet, decimal=decimal)
     tables = {name: _read_hits(read, path) for name, path in zip(names, paths, strict=True)}
     axes, period = _axes(tables.values()), _metres(part.circumference_mm)
+    warnings = [hits.warning for hits in tables.values() if hits.warning]
 
     fits = dict.fromkeys(names, Registration(Affine.identity(axes), np.nan))
     if landmarks:
         marks = read_table(landmarks, "sensor", "landmark", *AXES[:axes], decimal=decimal)
         with blaming(landmarks):
-            fits |= _registered(_landmarks(marks, names, axes), names, model, period)
+            seen = _landmarks(marks, names, axes)
+            reference = _PART if _PART in seen else names[0]
+            fits |= _registered(seen, reference, names, model, period)
+        if unused := sorted(set().union(*seen.values()) - seen[reference].keys()):
+            warnings.append(f"{landmarks}: {reference} lacks the landmarks {unused}: left out")
     errors = {name: fit.error for name, fit in fits.items()}
     with blaming(landmarks):
         u = uncertainty or _mean_error(errors.values())
@@ -79,7 +85,7 @@ def read_inspection(
     ]
     with blaming(setup):
         survey = Survey(sensors, u, period, [box.corners for box in part.excluded])
-    warnings = [hits.warning for hits in tables.values() if hits.warning] + [
+    warnings += [
         f"the landmarks of {name} fit to {error * 1e3:.3g} mm only, over twice the uncertainty"
         for name, error in errors.items()
         if error > 2 * u
@@ -97,13 +103,17 @@ def _names(paths: Sequence[Path]) -> list[str]:
     for path in paths:
         if resolved.count(path.resolve()) > 1:
             raise InputError(f"{path}: it is given twice, and would agree with itself everywhere")
-    distinct = len({path.stem.casefold() for path in paths}) == len(paths)
+    distinct = len({_key(path.stem) for path in paths}) == len(paths)
     return [path.stem if distinct else path.as_posix() for path in paths]
+
+
+def _key(name: str) -> str:
+    return normalize("NFKC", name).casefold()
 
 
 def _known(name: str, names: Sequence[str]) -> str:
     for known in sorted(names, key=lambda known: known != name):
-        if known.casefold() == name.casefold():
+        if _key(known) == _key(name):
             return known
     raise InputError(f"no sensor is named {name!r}: there are {', '.join(names)}")
 
@@ -128,7 +138,7 @@ def _read_hits(read: Callable[..., Table], path: Path) -> _Hits:
 
 
 def _positions(table: Table, axes: Sequence[str]) -> Array:
-    return 1e-3 * np.column_stack([table.numbers(axis) for axis in axes])
+    return np.column_stack([1e-3 * table.numbers(axis) for axis in axes])
 
 
 def _axes(tables: Iterable[_Hits]) -> int:
@@ -144,17 +154,20 @@ def _landmarks(table: Table, names: list[str], axes: int) -> dict[str, dict[str,
     cells = table.text("sensor"), table.text("landmark"), _positions(table, AXES[:axes])
     for row, (sensor, landmark, point) in enumerate(zip(*cells, strict=True)):
         own = seen.setdefault(_known(sensor, [*names, _PART]), {})
-        if not landmark or landmark.casefold() in own:
+        if not landmark or _key(landmark) in own:
             raise table.error(row, "landmark", f"must name one point of {sensor}, and only one")
-        own[landmark.casefold()] = point
+        own[_key(landmark)] = point
     return seen
 
 
 def _registered(
-    seen: dict[str, dict[str, Array]], names: list[str], model: Model, period: float | None
+    seen: dict[str, dict[str, Array]],
+    reference: str,
+    names: list[str],
+    model: Model,
+    period: float | None,
 ) -> dict[str, Registration]:
-    """To the part, or else to the first sensor."""
-    reference, fits = _PART if _PART in seen else names[0], {}
+    fits = {}
     for name in (name for name in names if name != reference):
         own, target = seen.get(name, {}), seen.get(reference, {})
         if not (shared := sorted(own.keys() & target.keys())):

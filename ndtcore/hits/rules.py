@@ -28,7 +28,7 @@ def _harmonic_mean(rising: Array) -> Array:
 
 
 def _median(rising: Array) -> Array:
-    return np.asarray(rising[(len(rising) - 1) // 2] + rising[len(rising) // 2]) / 2
+    return np.asarray((rising[(len(rising) - 1) // 2] + rising[len(rising) // 2]) / 2)
 
 
 RULES = {

@@ -26,7 +26,8 @@ class Box(Strict):
     @property
     def corners(self) -> Array:
         """The lowest and the highest, in metres."""
-        return 1e-3 * np.array([span for span in (self.x_mm, self.y_mm, self.z_mm) if span]).T
+        spans = [span for span in (self.x_mm, self.y_mm, self.z_mm) if span]
+        return np.asarray(1e-3 * np.transpose(spans))
 
 
 class Scan(Strict):

@@ -95,6 +95,13 @@ def test_landmarks_register_the_sensors_and_give_the_uncertainty(hits, tables):
     assert "over twice the uncertainty" in printed
 
 
+def test_landmarks_may_give_the_parts_coordinates_and_one_with_no_partner_is_named(hits):
+    write_landmarks(part=MARKS[:4] + 100, a=MARKS, b=MARKS[:3], c=MARKS[:2])
+    found, printed = hits(*FILES, *U, "--landmarks", "marks.csv", "--shifts", 0)
+    np.testing.assert_allclose(found[AXES].iloc[0], FLAW + 100, atol=0.2)
+    assert "part lacks the landmarks ['l4']" in printed
+
+
 def test_a_set_up_joins_a_ring_and_excludes_a_region(hits, tables):
     tables["b.csv"].eval("x_mm = x_mm + 30").to_csv("b.csv", index=False)
     Path("ring.yaml").write_text("circumference_mm: 30\nsensors: {a: {pitch_mm: [0.1, 0.2]}}\n")
