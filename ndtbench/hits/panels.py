@@ -15,7 +15,7 @@ from ndtcore.specimen import Specimen
 
 _READINGS = {"auc_rows": "recall by rows", "auc_literal": "recall by membership"}
 _PAIR = "product", "robust"
-_GROOVE_LABEL = "Groove (number), and its depth (µm)"
+_GROOVE_LABEL = "Groove (number): depth (µm)"
 
 
 def dots(axes: Axes, position: Array, value: Array, top: float, size: float) -> PathCollection:
@@ -61,7 +61,7 @@ def fused(results: StudyResults, *, conditions: list[str]) -> Figure:
         specimen, options = _example(results, condition), results.study.methods[name].model_dump()
         kernel, *_ = options["parameters"].pop("kernels")
         fusion = fusion_of(specimen.data, kernel, **options["parameters"])
-        modes, last = strongest(fusion.modes, 3000), len(specimen.flaws) - 1
+        modes, last = strongest(fusion.modes, 800), len(specimen.flaws) - 1
         top = fusion.indications(1.5e-3, last).score[-1]
         points = dots(axes, modes.position, modes.score, top, 5)
         figure.colorbar(points, label="Score (a.u.)", extend="max", pad=0.01, aspect=10)
@@ -73,8 +73,8 @@ def fused(results: StudyResults, *, conditions: list[str]) -> Figure:
 
 def _label_grooves(axes: Axes, results: StudyResults) -> None:
     depths = results.table("grooves").groupby("groove")["depth_um"].first()
-    labels = [f"{groove}\n{depth}" for groove, depth in depths.items()]
-    axes.set_xticks(depths.index, labels, fontsize=6)
+    labels = [f"{groove}: {depth}" for groove, depth in depths.items()]
+    axes.set_xticks(depths.index, labels, fontsize=6, rotation=90)
     axes.set_xlabel(_GROOVE_LABEL)
 
 
@@ -82,7 +82,7 @@ def groove_map(results: StudyResults) -> Figure:
     """As the paper's Figs. 10 and 12 to 14, under both readings of recall."""
     table = results.table("grooves")
     methods = list(table["method"].unique())
-    figure, all_axes = panels(2, height=0.3 + 0.16 * len(methods), sharey=True)
+    figure, all_axes = panels(2, height=0.45 + 0.16 * len(methods), sharey=True)
     for axes, (column, title) in zip(all_axes, _READINGS.items(), strict=True):
         means = table.pivot_table(column, "method", "groove").loc[methods]
         extent = 0.5, means.shape[1] + 0.5, len(methods) - 0.5, -0.5

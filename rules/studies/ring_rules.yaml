@@ -111,7 +111,7 @@ panels:
   fused:
     function: ndtbench.hits.panels:fused
     parameters: {conditions: [all_sensors, dropout]}
-    caption: Modes of the fused density, as Fig. 9. Black is the score of the 14th indication.
+    caption: The 800 highest modes, as Fig. 9. Black is the score of the 14th indication.
   groove_map:
     function: ndtbench.hits.panels:groove_map
     caption: >-
