@@ -1,0 +1,1 @@
+"""Data fusion over resolution elements, or resels, of overlapping scans."""
