@@ -41,7 +41,9 @@ def specimens(
     """A specimen's profile is the size of each ring, from which a metric counts its resels."""
     rings, noise = fields.rings_of(rows, columns), fields.Noise(texture, rough, rho)
     for _ in range(discs):
-        drawn = fields.draw(rng, rings, noise, fields.Flaws(flaws, strength, seen_by, length, spill))
+        drawn = fields.draw(
+            rng, rings, noise, fields.Flaws(flaws, strength, seen_by, length, spill)
+        )
         law = {
             "law_table": fields.surprise_table(),
             "law_log_amplitudes": fields.LAW_LOG_AMPLITUDES,

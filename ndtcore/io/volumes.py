@@ -1,7 +1,7 @@
 """Scanned volumes in .npy, HDF5 and .mat files, read a slab at a time."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -55,14 +55,13 @@ class Volume:
     chunk: int = 1
     gate: Mask | None = None
 
-    def slabs(self, start: int = 0, stop: int | None = None) -> Iterator[tuple[int, Array]]:
-        """Each slab, after its first index along `split`."""
+    def spans(self, start: int = 0, stop: int | None = None) -> list[tuple[int, int]]:
+        """The start and stop of each slab."""
         stop = self.shape[self.split] if stop is None else stop
         slice_voxels = math.prod(self.shape) // self.shape[self.split]
         chunk = self.chunk if self.chunk * slice_voxels <= MAX_LOADED_VOXELS else 1
         thickness = chunk * max(1, SLAB_VOXELS // (chunk * slice_voxels))
-        for first in range(start, stop, thickness):
-            yield first, self.read(first, min(first + thickness, stop))
+        return [(first, min(first + thickness, stop)) for first in range(start, stop, thickness)]
 
 
 def in_memory(name: str, voxels: Array, placement: Placement, gate: Mask | None = None) -> Volume:
@@ -98,7 +97,7 @@ def read_volume(
             raise InputError("the size of its voxels is not known: give --voxel-mm")
         order = [2 - axis if stored.flipped else axis for axis in axes]
         shape, slowest = tuple(stored.shape[axis] for axis in order), min(order[1:])
-        if math.prod(shape) // stored.shape[slowest] > MAX_SLICE_VOXELS:
+        if shape[0] * max(shape[1:]) > MAX_SLICE_VOXELS:
             raise InputError(f"a B-scan is larger than the limit of {MAX_SLICE_VOXELS} voxels")
 
     def read(start: int, stop: int) -> Array:
@@ -106,7 +105,8 @@ def read_volume(
             return stored.read(slowest, start, stop).transpose(order)
 
     chunk = stored.chunks[slowest] if stored.chunks else 1
-    return Volume(str(path), shape, read, placement, order.index(slowest), chunk)
+    name = f"{path}, {variable}" if variable else str(path)
+    return Volume(name, shape, read, placement, order.index(slowest), chunk)
 
 
 def _open(path: Path, variable: str | None) -> _Stored:

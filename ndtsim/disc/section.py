@@ -45,7 +45,7 @@ def scans(scale: float = 1.0) -> list[Scan]:
     faces["bore"] = blocks[0, [0, 2]], blocks[0, [1, 2]], (0, 1), side
     faces["edge"] = blocks[2, [0, 3]], blocks[2, [1, 3]], (0, -1), side
     for name, (top, bottom) in {"upper": blocks[:2, 0], "lower": blocks[1::-1, 1]}.items():
-        faces[f"{name} shoulder"] = (top, blocks[0, 3]), (bottom, blocks[0, 3]), (0, -1), side / 2
+        faces[f"{name} shoulder"] = (top, blocks[0, 3]), (bottom, blocks[0, 3]), (0, -1), side
     return [
         _scan(f"{name} {angle:+d}°", *map(np.array, ends), reach, angle)
         for name, (*ends, reach) in faces.items()

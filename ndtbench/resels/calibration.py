@@ -1,0 +1,119 @@
+"""Whether p-values mean what they say: on flaw-free discs, and against a finer lattice."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ndtbench.figures.style import method_style, panels, shared_legend
+from ndtbench.resels.drawn import flaw_free
+from ndtbench.resels.scanned import scanned_field
+from ndtbench.results import StudyResults
+from ndtcore.resels import dependence
+from ndtcore.resels.field import Field
+from ndtcore.resels.fusion import evidence, fuse
+from ndtcore.stats.fisher_null import fisher_bounds, fisher_null
+from ndtcore.stats.fisher_sampling import Sampler, sampled_null
+from ndtsim.disc.voxels import Forging
+
+Rows = Iterator[dict[str, Any]]
+SAMPLERS: tuple[Sampler, ...] = ("monte_carlo", "sobol", "importance")
+_NOMINAL = 10.0 ** -np.arange(1, 6)
+_REFERENCE_STEP = 1e-4
+
+
+def _tails(noise: str, discs: Iterable[Field]) -> Rows:
+    counts, resels, correlations = np.zeros((3, len(_NOMINAL)), int), 0, []
+    for field in discs:
+        pooled = fuse(field, dependent=False)
+        correlation = dependence.channel_correlation(field, pooled.evidence.surprise)
+        paper = fuse(field, model="pareto", dependent=False).log_p
+        log_p = [paper, dependence.corrected(pooled.log_p, field, correlation), pooled.log_p]
+        counts += (np.array(log_p)[:, None] <= np.log(_NOMINAL)[:, None]).sum(axis=2)
+        resels += len(paper)
+        overlap = np.triu(field.seen.astype(int) @ field.seen.T, 1)
+        correlations.append(np.average(correlation, weights=overlap))
+    for method, found in zip(("dfd", "dfd_pooled", "dfd_pooled, independent"), counts, strict=True):
+        for nominal, count in zip(_NOMINAL, found, strict=True):
+            yield {
+                "noise": noise,
+                "correlation": np.mean(correlations),
+                "method": method,
+                "nominal": nominal,
+                "resels": resels,
+                "under": count,
+                "ratio": count / (nominal * resels),
+            }
+
+
+def drawn_tails(
+    rng: np.random.Generator, *, noises: Mapping[str, Any], discs: int, rows: int, columns: int
+) -> Rows:
+    for name, noise in noises.items():
+        yield from _tails(name, (flaw_free(rng, rows, columns, **noise) for _ in range(discs)))
+
+
+def voxel_tails(
+    rng: np.random.Generator, *, noises: Mapping[str, Any], discs: int, scale: float
+) -> Rows:
+    for name, noise in noises.items():
+        forging = Forging(scale, **noise)
+        yield from _tails(name, (scanned_field(rng, forging)[0] for _ in range(discs)))
+
+
+def null_accuracy(rng: np.random.Generator, *, channels: list[int], rings: int) -> Rows:
+    """The worst error in each decade of p, for the paper's noise model in random rings.
+
+    The reference is the upper bound at a step of 1e-4, which is within 0.1%.
+    """
+    for count in channels:
+        laws, errors = evidence(flaw_free(rng, 1, 80, count), "pareto").laws, []
+        for ring in rng.choice(80, rings, replace=False):
+            own, starts = laws.take(ring + 80 * np.arange(count)), np.array([0, 300])
+            means = np.linspace(1, 3 + 35 / count, starts[1])
+            surprise = np.array([own.quantised(t, rng.exponential(means)) for t in range(count)])
+            surprise = surprise[:, surprise.sum(axis=0) < 35 + 3 * count]
+            starts[1] = surprise.shape[1]
+            true = fisher_bounds(own, surprise.sum(axis=0), starts, step=_REFERENCE_STEP)[1]
+            found = [sampled_null(own, surprise, starts, rng, sampler=s) for s in SAMPLERS]
+            found.append(fisher_null(own, surprise, starts))
+            errors.append([-true / np.log(10), *np.abs(np.expm1(np.array(found) - true))])
+        decades, *by_method = np.concatenate(errors, axis=1)
+        for method, error in zip((*SAMPLERS, "exact"), by_method, strict=True):
+            for decade in np.intersect1d(np.ceil(decades), np.arange(3, 16)):
+                worst = error[np.ceil(decades) == decade].max()
+                yield {"channels": count, "null": method, "p": 10.0**-decade, "worst_error": worst}
+
+
+def tails_panel(results: StudyResults) -> Figure:
+    tables = map(results.table, ("drawn_tails", "voxel_tails"))
+    noises = [group for table in tables for group in table.groupby("noise", sort=False)]
+    figure, all_axes = panels(len(noises), height=1.5, sharex=True, sharey=True)
+    for axes, (noise, rows) in zip(all_axes, noises, strict=True):
+        axes.axhline(1, color="black", linewidth=0.5, label="calibrated")
+        for method, tail in rows[rows["under"] > 0].groupby("method"):
+            style = method_style(str(method), "floor", results.colours)
+            axes.loglog(tail["nominal"], tail["ratio"], marker="o", label=method, **style)
+            spread = np.exp(np.outer([-1.96, 1.96], tail["under"] ** -0.5))
+            limits = spread * tail["ratio"].to_numpy()
+            axes.fill_between(tail["nominal"], *limits, color=style["color"], alpha=0.12, lw=0)
+        axes.set(title=f"{noise} (correlation {abs(rows['correlation'].iloc[0]):.2f})")
+    figure.supylabel("Observed / nominal (ratio)", fontsize="medium")
+    for axes in all_axes[-3:]:
+        axes.set_xlabel("Nominal p-value (probability)")
+    shared_legend(figure)
+    return figure
+
+
+def accuracy_panel(results: StudyResults) -> Figure:
+    table = results.table("null_accuracy")
+    figure, all_axes = panels(table["channels"].nunique(), sharey=True)
+    for axes, (count, rows) in zip(all_axes, table.groupby("channels"), strict=True):
+        axes.axhline(0.01, color="black", linewidth=0.5, label="1%")
+        for null, errors in rows.groupby("null"):
+            axes.loglog(errors["p"], errors["worst_error"], label=null)
+        axes.set(title=f"{count} channels", xlabel="True p-value (probability)", ylim=(1e-4, 1e3))
+    all_axes[0].set_ylabel("Worst relative error (fraction)")
+    shared_legend(figure)
+    return figure

@@ -1,0 +1,49 @@
+"""Brown's correction of Fisher's test, for channels that share some of their noise."""
+
+import numpy as np
+from scipy import special
+
+from ndtcore.arrays import Array
+from ndtcore.resels.field import Field
+from ndtcore.stats.combination import fisher
+
+_CAP = 5.0  # on a surprise, so that flaws, which do coincide, hardly count
+_RINGS_AT_ONCE = 256
+_TOTALS = np.append(0, np.geomspace(1e-3, 1e15, 4000))
+
+
+def channel_correlation(field: Field, surprise: Array) -> Array:
+    """Between the surprises of each pair of channels, over the rings that both see."""
+    products, squares = np.zeros((2, len(surprise), len(surprise)))
+    for first in range(0, len(field.cells), _RINGS_AT_ONCE):
+        starts = field.starts[first : first + _RINGS_AT_ONCE + 1]
+        sizes, within = np.diff(starts), starts[:-1] - starts[0]
+        capped = np.minimum(surprise[:, starts[0] : starts[-1]], _CAP)
+        capped -= np.repeat(np.add.reduceat(capped, within, axis=1) / sizes, sizes, axis=1)
+        products += capped @ capped.T
+        seen = field.seen[:, first : first + _RINGS_AT_ONCE]
+        squares += np.add.reduceat(capped**2, within, axis=1) @ seen.T
+    return np.asarray(products / np.sqrt(squares * squares.T).clip(1e-9))
+
+
+def corrected(log_p: Array, field: Field, correlation: Array) -> Array:
+    """Each ln p is taken back to the continuous sum that would give it, and that sum is judged
+    by a gamma law with the variance that the correlation gives it. No p-value falls below
+    what independence gives in the tail, as only a positive correlation is heeded.
+    """
+    shared = np.triu(correlation, 1).clip(0)
+    sets, set_of_ring = np.unique(field.seen.T, axis=0, return_inverse=True)
+    set_of_resel, result = np.repeat(set_of_ring, np.diff(field.starts)), log_p.copy()
+    for number, channels in enumerate(sets):
+        if (count := channels.sum()) > 1:
+            inflation, own = 1 + 2 * (channels @ shared @ channels) / count, set_of_resel == number
+            dependent = _log_gamma_tail(count / inflation, _TOTALS / inflation)
+            result[own] = np.interp(-log_p[own], -fisher(_TOTALS, count), dependent)
+    return result
+
+
+def _log_gamma_tail(shape: float, x: Array) -> Array:
+    """Where the tail would underflow, by the first term of its continued fraction."""
+    near, far = np.minimum(x, 600), np.maximum(x, 600)
+    fraction = shape * np.log(far) - far - np.log(far + 1 - shape) - special.gammaln(shape)
+    return np.where(x < 600, np.log(special.gammaincc(shape, near)), fraction)

@@ -1,0 +1,53 @@
+title: Observed against nominal tails on flaw-free discs
+paper: resels
+origin: simulated
+description: >-
+  The share of resels under each nominal p-value, in fresh flaw-free discs: six channels of resels
+  drawn directly, or thirty scans through the whole chain from voxels. Also the error of each way
+  to the null distribution, for known laws.
+tables:
+  drawn_tails:
+    function: ndtbench.resels.calibration:drawn_tails
+    parameters:
+      discs: 3
+      rows: 12
+      columns: 80
+      noises:
+        light: {texture: [0, 0]}
+        heavy: {}
+        rough: {texture: [0, 0.35], rough: true}
+        very heavy: {texture: [0.5, 0.5]}
+        heavy, rho 0.1: {rho: 0.1}
+        very heavy, rho 0.1: {texture: [0.5, 0.5], rho: 0.1}
+        heavy, rho 0.3: {rho: 0.3}
+  voxel_tails:
+    function: ndtbench.resels.calibration:voxel_tails
+    parameters:
+      discs: 2
+      scale: 1.0
+      noises:
+        voxels, light: {texture: 0}
+        voxels, shared grains: {texture: 0.3, shared: 0.5}
+  null_accuracy:
+    function: ndtbench.resels.calibration:null_accuracy
+    parameters: {channels: [3, 6, 10], rings: 6}
+panels:
+  tails:
+    function: ndtbench.resels.calibration:tails_panel
+    caption: >-
+      Observed over nominal rates, with Poisson 95% bands. Titles give the measured correlation
+      between the channels' values of -ln p.
+  null_accuracy:
+    function: ndtbench.resels.calibration:accuracy_panel
+    caption: The worst error in each decade. The samplers have 16,384 draws.
+scales:
+  smoke:
+    tables:
+      drawn_tails: {parameters: {discs: 1, rows: 3, columns: 20}}
+      voxel_tails: {parameters: {discs: 1, scale: 0.25}}
+      null_accuracy: {parameters: {channels: [3], rings: 1}}
+  paper:
+    tables:
+      drawn_tails: {parameters: {discs: 50}}
+      voxel_tails: {parameters: {discs: 25}}
+      null_accuracy: {parameters: {rings: 40}}
