@@ -21,20 +21,23 @@ Rows = Iterator[dict[str, Any]]
 SAMPLERS: tuple[Sampler, ...] = ("monte_carlo", "sobol", "importance")
 _NOMINAL = 10.0 ** -np.arange(1, 6)
 _REFERENCE_STEP = 1e-4
+_METHODS = "dfd", "dfd_tuned", "dfd_pooled", "dfd_pooled, independent"
 
 
-def _tails(noise: str, discs: Iterable[Field]) -> Rows:
-    counts, resels, correlations = np.zeros((3, len(_NOMINAL)), int), 0, []
+def _tails(noise: str, discs: Iterable[Field], tuned_tail: Mapping[str, float]) -> Rows:
+    counts, resels, correlations = np.zeros((len(_METHODS), len(_NOMINAL)), int), 0, []
     for field in discs:
         pooled = fuse(field, dependent=False)
         correlation = dependence.channel_correlation(field, pooled.evidence.surprise)
         paper = fuse(field, model="pareto", dependent=False).log_p
-        log_p = [paper, dependence.corrected(pooled.log_p, field, correlation), pooled.log_p]
+        tuned = fuse(field, model="pareto", dependent=False, tail=tuned_tail).log_p
+        ours = dependence.corrected(pooled.log_p, field, correlation)
+        log_p = [paper, tuned, ours, pooled.log_p]
         counts += (np.array(log_p)[:, None] <= np.log(_NOMINAL)[:, None]).sum(axis=2)
         resels += len(paper)
         overlap = np.triu(field.seen.astype(int) @ field.seen.T, 1)
         correlations.append(np.average(correlation, weights=overlap))
-    for method, found in zip(("dfd", "dfd_pooled", "dfd_pooled, independent"), counts, strict=True):
+    for method, found in zip(_METHODS, counts, strict=True):
         for nominal, count in zip(_NOMINAL, found, strict=True):
             yield {
                 "noise": noise,
@@ -47,19 +50,22 @@ def _tails(noise: str, discs: Iterable[Field]) -> Rows:
             }
 
 
-def drawn_tails(
-    rng: np.random.Generator, *, noises: Mapping[str, Any], discs: int, rows: int, columns: int
+def tails(
+    rng: np.random.Generator,
+    *,
+    drawn: Mapping[str, Any],
+    scanned: Mapping[str, Any],
+    tuned_tail: Mapping[str, float],
 ) -> Rows:
-    for name, noise in noises.items():
-        yield from _tails(name, (flaw_free(rng, rows, columns, **noise) for _ in range(discs)))
-
-
-def voxel_tails(
-    rng: np.random.Generator, *, noises: Mapping[str, Any], discs: int, scale: float
-) -> Rows:
-    for name, noise in noises.items():
-        forging = Forging(scale, **noise)
-        yield from _tails(name, (scanned_field(rng, forging)[0] for _ in range(discs)))
+    """Each source has its number of `discs`, their size, and its `noises` by name."""
+    for name, noise in drawn["noises"].items():
+        size = drawn["rows"], drawn["columns"]
+        discs = (flaw_free(rng, *size, **noise) for _ in range(drawn["discs"]))
+        yield from _tails(name, discs, tuned_tail)
+    for name, noise in scanned["noises"].items():
+        forging = Forging(scanned["scale"], **noise)
+        discs = (scanned_field(rng, forging)[0] for _ in range(scanned["discs"]))
+        yield from _tails(name, discs, tuned_tail)
 
 
 def null_accuracy(rng: np.random.Generator, *, channels: list[int], rings: int) -> Rows:
@@ -87,8 +93,7 @@ def null_accuracy(rng: np.random.Generator, *, channels: list[int], rings: int) 
 
 
 def tails_panel(results: StudyResults) -> Figure:
-    tables = map(results.table, ("drawn_tails", "voxel_tails"))
-    noises = [group for table in tables for group in table.groupby("noise", sort=False)]
+    noises = list(results.table("tails").groupby("noise", sort=False))
     figure, all_axes = panels(len(noises), height=1.5, sharex=True, sharey=True)
     for axes, (noise, rows) in zip(all_axes, noises, strict=True):
         axes.axhline(1, color="black", linewidth=0.5, label="calibrated")

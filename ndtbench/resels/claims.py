@@ -1,6 +1,7 @@
 """The claims of the paper's sections 3 and 4, tested."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -120,7 +121,13 @@ def _detectors(table: pd.DataFrame) -> Iterator[Claim]:
 
 
 def seeded(results: StudyResults) -> Iterator[Claim]:
-    yield from _inspection(results)
+    """A shrunken disc lacks the depth whose noise defeats a threshold, and so tests nothing."""
+    whole = results.study.parameters.get("scale", 1) == 1
+    for claim in (*_inspection(results), *_indications(results)):
+        yield claim if whole else replace(claim, holds=None)
+
+
+def _indications(results: StudyResults) -> Iterator[Claim]:
     first, fourth = (scores_of(results.folder, indication) for indication in (1, 4))
     for indication, scores, published, scans in ((1, first, 4, 6), (4, fourth, 5, 9)):
         better = [one.pfa < scores["ATD"].pfa for one in _channels(scores)]
@@ -162,14 +169,14 @@ def _ranks(ranks: np.ndarray) -> str:
 def _inspection(results: StudyResults) -> Iterator[Claim]:
     """These check that the simulated inspection is like the paper's."""
     disc = disc_in(results.folder)
-    field, whole = disc.field, results.study.parameters.get("scale", 1) == 1
+    field = disc.field
     diameter = 2 * np.hypot(*field.position.T[:2]).max() + field.size[0]
     fewest, most, edges = field.coverage.min(), field.coverage.max(), 1e3 * field.size
     yield Claim(
         "Every resel of the disc is seen several times (Fig. 3; a setting of the generator)",
         "90 cm; 3 to 10 views",
         f"{100 * diameter:.0f} cm; {fewest} to {most} views",
-        bool(fewest >= 3 and most <= 10 and abs(diameter - 0.9) < 0.01) if whole else None,
+        bool(fewest >= 3 and most <= 10 and abs(diameter - 0.9) < 0.01),
     )
     yield Claim(
         "Correlation lengths and 2 to 3 mm of registration error give 5 mm resels (section 3a; "

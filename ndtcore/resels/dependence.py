@@ -34,9 +34,11 @@ def corrected(log_p: Array, field: Field, correlation: Array) -> Array:
     shared = np.triu(correlation, 1).clip(0)
     sets, set_of_ring = np.unique(field.seen.T, axis=0, return_inverse=True)
     set_of_resel, result = np.repeat(set_of_ring, np.diff(field.starts)), log_p.copy()
-    for number, channels in enumerate(sets):
+    ends = np.cumsum(np.bincount(set_of_resel))
+    members = np.split(np.argsort(set_of_resel, kind="stable"), ends[:-1])
+    for channels, own in zip(sets, members, strict=True):
         if (count := channels.sum()) > 1:
-            inflation, own = 1 + 2 * (channels @ shared @ channels) / count, set_of_resel == number
+            inflation = 1 + 2 * (channels @ shared @ channels) / count
             dependent = _log_gamma_tail(count / inflation, _TOTALS / inflation)
             result[own] = np.interp(-log_p[own], -fisher(_TOTALS, count), dependent)
     return result

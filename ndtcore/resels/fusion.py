@@ -1,11 +1,13 @@
 """From resel amplitudes to one p-value for each resel (Fig. 11)."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from ndtcore.arrays import Array
+from ndtcore.errors import InputError
 from ndtcore.resels import dependence, local_model
 from ndtcore.resels.field import Field
 from ndtcore.resels.pooled_model import pooled
@@ -35,7 +37,10 @@ class Fused:
     correlation: Array | None
 
 
-def evidence(field: Field, model: Model) -> Evidence:
+def evidence(field: Field, model: Model, **tail: float) -> Evidence:
+    """`tail` holds the options of `local_model.semi_parametric`, for the model `pareto`."""
+    if model not in get_args(Model):
+        raise InputError(f"the model must be one of {', '.join(get_args(Model))}, not {model!r}")
     surprise, laws = np.zeros(field.amplitude.shape), []
     for channel, own in enumerate(surprise):
         rows = tally(field, channel)
@@ -44,8 +49,11 @@ def evidence(field: Field, model: Model) -> Evidence:
         elif model == "leave_one_out":
             by_row, law = local_model.leave_one_out(rows)
         else:
-            fit = {"pareto": local_model.semi_parametric, "discrete": local_model.discrete}[model]
-            fitted = fit(rows)
+            fitted = (
+                local_model.discrete(rows)
+                if model == "discrete"
+                else local_model.semi_parametric(rows, **tail)
+            )
             by_row, law = fitted.surprise, fitted.laws
         own[rows.resels] = by_row[rows.row]
         laws.append(law)
@@ -59,9 +67,10 @@ def fuse(
     null: Null = "exact",
     dependent: bool = True,
     seed: int | np.random.Generator = 0,
+    tail: Mapping[str, float] | None = None,
 ) -> Fused:
     """Fisher's test (eq. 3.2), compensated for discrete inputs. Only a sampled null needs a seed."""
-    found = evidence(field, model)
+    found = evidence(field, model, **(tail or {}))
     inputs = found.laws, found.surprise, field.starts
     if null == "exact":
         log_p = fisher_null(*inputs)

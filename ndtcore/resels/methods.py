@@ -4,7 +4,7 @@ A specimen holds the arrays of a `Field`. Each method lists the most severe tent
 or, if `regions` is given, that many regions.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from scipy import ndimage
@@ -38,11 +38,12 @@ def dfd(
     model: fusion.Model = "pareto",
     null: fusion.Null = "exact",
     dependent: bool = False,
+    tail: Mapping[str, float] | None = None,
     regions: int | None = None,
 ) -> Iterator[Indications]:
     """The paper's data fusion detector. The exact null is what its sampling tends to."""
     for field in map(field_of, test):
-        fused = fusion.fuse(field, model=model, null=null, dependent=dependent, seed=rng)
+        fused = fusion.fuse(field, model=model, null=null, dependent=dependent, seed=rng, tail=tail)
         yield listed(field, -fused.log_p, regions, is_p=True)
 
 

@@ -3,11 +3,12 @@
 These are the three schemes of the resel paper's section 3d.ii. Arguments are as `fisher_null`'s.
 """
 
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from ndtcore.arrays import Array
+from ndtcore.errors import InputError
 from ndtcore.stats.discrete_laws import Laws
 
 Sampler: TypeAlias = Literal["monte_carlo", "sobol", "importance"]
@@ -28,6 +29,8 @@ def sampled_null(
     All groups share one set of draws. Importance sampling stretches them so that their mean sum
     is the group's highest.
     """
+    if sampler not in get_args(Sampler):
+        raise InputError(f"the sampler must be one of {', '.join(get_args(Sampler))}")
     groups, totals = len(starts) - 1, surprise.sum(axis=0)
     exponential, log_p = _exponential(rng, sampler, len(surprise), draws), np.zeros(len(totals))
     tested = ((np.diff(laws.starts) > 1) | laws.continuous).reshape(-1, groups)

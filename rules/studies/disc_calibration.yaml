@@ -6,28 +6,28 @@ description: >-
   drawn directly, or thirty scans through the whole chain from voxels. Also the error of each way
   to the null distribution, for known laws.
 tables:
-  drawn_tails:
-    function: ndtbench.resels.calibration:drawn_tails
+  tails:
+    function: ndtbench.resels.calibration:tails
     parameters:
-      discs: 3
-      rows: 12
-      columns: 80
-      noises:
-        light: {texture: [0, 0]}
-        heavy: {}
-        rough: {texture: [0, 0.35], rough: true}
-        very heavy: {texture: [0.5, 0.5]}
-        heavy, rho 0.1: {rho: 0.1}
-        very heavy, rho 0.1: {texture: [0.5, 0.5], rho: 0.1}
-        heavy, rho 0.3: {rho: 0.3}
-  voxel_tails:
-    function: ndtbench.resels.calibration:voxel_tails
-    parameters:
-      discs: 2
-      scale: 1.0
-      noises:
-        voxels, light: {texture: 0}
-        voxels, shared grains: {texture: 0.3, shared: 0.5}
+      tuned_tail: {tail_share: 0.85, least_shape: 0}
+      drawn:
+        discs: 3
+        rows: 12
+        columns: 80
+        noises:
+          light: {texture: [0, 0]}
+          heavy: {}
+          rough: {texture: [0, 0.35], rough: true}
+          very heavy: {texture: [0.5, 0.5]}
+          heavy, rho 0.1: {rho: 0.1}
+          very heavy, rho 0.1: {texture: [0.5, 0.5], rho: 0.1}
+          heavy, rho 0.3: {rho: 0.3}
+      scanned:
+        discs: 2
+        scale: 1.0
+        noises:
+          voxels, light: {texture: 0}
+          voxels, shared grains: {texture: 0.3, shared: 0.5}
   null_accuracy:
     function: ndtbench.resels.calibration:null_accuracy
     parameters: {channels: [3, 6, 10], rings: 6}
@@ -43,11 +43,21 @@ panels:
 scales:
   smoke:
     tables:
-      drawn_tails: {parameters: {discs: 1, rows: 3, columns: 20}}
-      voxel_tails: {parameters: {discs: 1, scale: 0.25}}
+      tails:
+        parameters:
+          drawn:
+            discs: 1
+            rows: 3
+            columns: 20
+            noises:
+              light: null
+              rough: null
+              very heavy: null
+              very heavy, rho 0.1: null
+              heavy, rho 0.3: null
+          scanned: {discs: 1, scale: 0.25, noises: {"voxels, light": null}}
       null_accuracy: {parameters: {channels: [3], rings: 1}}
   paper:
     tables:
-      drawn_tails: {parameters: {discs: 50}}
-      voxel_tails: {parameters: {discs: 25}}
+      tails: {parameters: {drawn: {discs: 50}, scanned: {discs: 25}}}
       null_accuracy: {parameters: {rings: 40}}

@@ -6,7 +6,8 @@ description: >-
   resels that pass the threshold, away from every flaw. A method lists a tenth of the resels, so a
   PFA over 0.1 reads as 1. Flaws have the strength at which Fisher's test under the true law has
   a PFA of 3e-5, 1.3e-5, 1.7e-5 and 4e-4, for 1, 2, 3 and 6 channels. Noise is heavy-tailed unless
-  a condition's name says otherwise.
+  a condition's name says otherwise. dfd_tuned is the paper's method with the tail fit that detected
+  best on other discs: it takes 85% of a ring, not 5%, and its p-values are far too large.
 specimens: ndtbench.resels.drawn:specimens
 parameters: {discs: 2, rows: 12, columns: 80, flaws: 150}
 conditions:
@@ -31,6 +32,10 @@ conditions:
 methods:
   dfd: {function: ndtcore.resels.methods:dfd, kind: published}
   dfd_pooled: {function: ndtcore.resels.methods:dfd_pooled, kind: ours}
+  dfd_tuned:
+    function: ndtcore.resels.methods:dfd
+    kind: published
+    parameters: {tail: {tail_share: 0.85, least_shape: 0}}
   dfd_leave_one_out:
     function: ndtcore.resels.methods:dfd
     kind: ours
@@ -47,7 +52,7 @@ methods:
   amplitude_threshold: {function: ndtcore.resels.methods:amplitude_threshold, kind: floor}
   oracle: {function: ndtcore.resels.methods:oracle, kind: oracle}
 metrics: [ndtbench.resels.metrics:pfa_at_pod90]
-versus: [dfd]
+versus: [dfd, dfd_tuned]
 panels:
   pfa:
     function: ndtbench.resels.detection_panels:pfa_by_condition
