@@ -38,7 +38,8 @@ def _noise_model(table: pd.DataFrame) -> Iterator[Claim]:
     yield Claim(
         "The tail fit gives a top that stands apart the lower p-value (Fig. 6; on other rings)",
         "5.5e-4 against 9.3e-3",
-        f"medians {a.median():.1e} against {b.median():.1e}; lower in {(a < b).mean():.0%} of pairs",
+        f"medians {a.median():.1e} against {b.median():.1e}; "
+        f"lower in {(a < b).mean():.0%} of pairs",
         bool((a < b).mean() > 0.9),
     )
     gap = (b / a).median()

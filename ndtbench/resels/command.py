@@ -38,7 +38,7 @@ class Report:
 
 
 def inspect_volumes(files: Sequence[Path | str], *, out: Path | str, **options: Any) -> Report:
-    """Write indications.parquet, channels.parquet and a figure. `options` are those of `Settings`."""
+    """Write two tables and a figure into `out`. `options` are those of `Settings`."""
     settings = validated(Settings, options)
     volumes = open_channels(list(map(Path, files)), settings)
     with staged(Path(out)) as scratch:

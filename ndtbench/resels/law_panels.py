@@ -38,7 +38,8 @@ def two_rings(results: StudyResults) -> Figure:
         top = rows.iloc[-1]
         axes.bar(rows["amplitude"], rows["mass"], 0.7)
         axes.plot(top["amplitude"], top["mass"] + 0.015, "v", color="black")
-        title = f"({name}) p = {top['p_semi_parametric']:.1e} at the top; {top['p_discrete']:.1e} by rank"
+        fitted, ranked = top["p_semi_parametric"], top["p_discrete"]
+        title = f"({name}) p = {fitted:.1e} at the top; {ranked:.1e} by rank"
         axes.set(title=title, xlabel=_AMPLITUDE, ylabel="Mass (probability)")
     return figure
 

@@ -139,36 +139,48 @@ def _maxima(volumes: Sequence[Volume], section: _Section, starts: Array, watch: 
     for number, span in watch([(n, s) for n, volume in enumerate(volumes) for s in volume.spans()]):
         volume, lines, first = volumes[number], section.lines[number], span[0]
         if volume.split == 1:
-            lines, first = np.ascontiguousarray(lines[:, slice(*span)]), 0
-        _raise_to(highest[number], amplitudes(volume, span), lines, starts, first, volume.shape[2])
+            lines, first = lines[:, slice(*span)], 0
+        cells, slab = lines.ravel(), amplitudes(volume, span)
+        by_cell = slab.reshape(len(cells), -1), cells, np.argsort(cells)
+        _raise_to(highest[number], *by_cell, starts, first, volume.shape[2])
     return highest
 
 
 @njit(cache=True, nogil=True)
 def _raise_to(
-    highest: Array, slab: Array, lines: Array, starts: Array, first: int, length: int
+    highest: Array, lines: Array, cells: Array, order: Array, starts: Array, first: int, length: int
 ) -> None:
-    """The slab starts at `first` of the `length` voxels in a line.
+    """A cell's lines are merged first, which vectorises. NaN gives way to any number."""
+    merged, current = np.empty_like(lines[0]), -1
+    for place, number in enumerate(order):
+        cell, line = cells[number], lines[number]
+        if cell < 0:
+            continue
+        fresh, current = cell != current, cell
+        for voxel in range(len(line)):
+            old, new = merged[voxel], line[voxel]
+            merged[voxel] = new if fresh | (new > old) | (old != old) else old
+        if place + 1 == len(order) or cells[order[place + 1]] != cell:
+            _raise_ring(highest[starts[cell] : starts[cell + 1]], merged, first, length)
 
-    All resels of a line take equally many voxels, so that their noise is alike. Neighbours may
+
+@njit(cache=True, nogil=True, error_model="numpy")
+def _raise_ring(ring: Array, line: Array, first: int, length: int) -> None:
+    """`line` starts at `first` of the `length` voxels in a whole one.
+
+    All resels of a ring take equally many voxels, so that their noise is alike. Neighbours may
     then share one.
     """
-    stop = first + slab.shape[2]
-    for depth in range(slab.shape[0]):
-        for step in range(slab.shape[1]):
-            cell, line = lines[depth, step], slab[depth, step]
-            if cell < 0:
-                continue
-            count = starts[cell + 1] - starts[cell]
-            width = -(-length // count)
-            for member in range(max(0, (first - width) * count // length), count):
-                start = member * length // count
-                if start >= stop:
-                    break
-                best = highest[starts[cell] + member]
-                for voxel in range(max(start, first) - first, min(start + width, stop) - first):
-                    best = line[voxel] if line[voxel] > best else best
-                highest[starts[cell] + member] = best
+    count, stop = len(ring), first + len(line)
+    width = -(-length // count)
+    for member in range(max(0, (first - width) * count // length), count):
+        start = member * length // count
+        if start >= stop:
+            break
+        best = ring[member]
+        for voxel in range(max(start, first) - first, min(start + width, stop) - first):
+            best = max(best, line[voxel]) if line[voxel] >= 0 else best
+        ring[member] = best
 
 
 def _field(

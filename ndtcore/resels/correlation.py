@@ -24,7 +24,9 @@ def correlation_lengths(volume: Volume, *, planes: bool = False) -> Array:
     crop = middle(volume)
     across = tuple(slice(None) if axis == volume.split else c for axis, c in enumerate(crop))
     spans = volume.spans(crop[volume.split].start, crop[volume.split].stop)
-    sample = np.concatenate([amplitudes(volume, s)[across].copy() for s in spans], volume.split)
+    sample = np.concatenate(
+        [amplitudes(volume, s)[across].astype(np.float32) for s in spans], volume.split
+    )
     valid = ~np.isnan(sample)
     if volume.gate is not None:
         valid &= volume.gate[crop[:2]][..., None]

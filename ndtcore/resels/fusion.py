@@ -69,7 +69,7 @@ def fuse(
     seed: int | np.random.Generator = 0,
     tail: Mapping[str, float] | None = None,
 ) -> Fused:
-    """Fisher's test (eq. 3.2), compensated for discrete inputs. Only a sampled null needs a seed."""
+    """Fisher's test (eq. 3.2), compensated for discrete inputs. The seed is for a sampled null."""
     found = evidence(field, model, **(tail or {}))
     inputs = found.laws, found.surprise, field.starts
     if null == "exact":

@@ -1,4 +1,4 @@
-"""What may be done to each channel before fusion (section 3). Slabs are prepared as they are read."""
+"""What may be done to each channel before fusion (section 3), as its slabs are read."""
 
 import math
 from dataclasses import replace
@@ -80,8 +80,11 @@ def saft(volume: Volume, pitches: Array, standoff: float) -> Volume:
 
 
 def amplitudes(volume: Volume, span: tuple[int, int]) -> Array:
-    """A slab as contiguous single-precision amplitudes. NaN marks what was not scanned."""
-    slab = _numbers(volume.read(*span))
+    """A contiguous slab of counts, or in single precision. NaN marks what was not scanned."""
+    slab = volume.read(*span)
+    if slab.dtype in (np.uint8, np.uint16):
+        return np.ascontiguousarray(slab)
+    slab = _numbers(slab)
     slab = np.ascontiguousarray(np.abs(slab) if np.iscomplexobj(slab) else slab)
     if np.fmin.reduce(slab, axis=None) < 0:
         raise InputError(

@@ -33,7 +33,7 @@ def fisher_null(laws: Laws, surprise: Array, starts: Array, *, step: float = STE
 def fisher_bounds(
     laws: Laws, total: Array, starts: Array, *, step: float = STEP
 ) -> tuple[Array, Array]:
-    """Bounds on ln P(sum >= total) for the sum that is not rounded: each test loses under a step."""
+    """Bounds on ln P(sum >= total) for the unrounded sum: each test loses under a step."""
     cells, tests = np.ceil(total / step), len(laws) // (len(starts) - 1)
     return _log_tail(laws, cells, starts, step), _log_tail(laws, cells - tests, starts, step)
 
