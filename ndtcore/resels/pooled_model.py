@@ -49,14 +49,18 @@ def pooled(rows: Tally, cells: Array) -> tuple[Array, Laws]:
     spread = (rows.band_mean(0.5, 0.9) - rows.band_mean(0.1, 0.5))[seen] / level
     likeness = np.column_stack([cells[seen], _CELLS_PER_LOG_SPREAD * np.log(spread.clip(0) + 0.02)])
     counts = _survival_counts(ring, rows.value / level[ring], rows.step / level[ring], rows.count)
-    pool = _fit(_neighbours(likeness, np.median(rows.sizes[seen])) @ counts)
+    flat, ring_size = spread < 1e-6, np.median(rows.sizes[seen])
+    for alike in (flat, ~flat):  # blank or saturated rings say nothing of the noise in others
+        if alike.any():
+            counts[alike] = _neighbours(likeness[alike], ring_size) @ counts[alike]
+    pool = _fit(counts)
     surprise, levels, coarse = _quantised(pool, ring, rows, level)
     sizes = np.ones(rows.rings, int)
     sizes[seen] = coarse.sum(axis=1)
     starts = np.append(0, np.cumsum(sizes))
-    flat = np.zeros(starts[-1])
-    flat[(starts[seen, None] + np.arange(_MOST_ATOMS))[coarse]] = levels[coarse]
-    return surprise, Laws(flat, starts, rows.sizes > 0)
+    listed = np.zeros(starts[-1])
+    listed[(starts[seen, None] + np.arange(_MOST_ATOMS))[coarse]] = levels[coarse]
+    return surprise, Laws(listed, starts, rows.sizes > 0)
 
 
 def _quantised(pool: _Pool, ring: Array, rows: Tally, level: Array) -> tuple[Array, Array, Array]:

@@ -54,3 +54,4 @@ claims: ndtbench.resels.claims:seeded
 scales:
   smoke:
     parameters: {scale: 0.3}
+    panels: {fig16_roc: null, ranks: null, fused: null}
