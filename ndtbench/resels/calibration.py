@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from ndtbench.figures.style import method_style, panels, shared_legend
+from ndtbench.figures.style import PALETTE, panels, shared_legend
 from ndtbench.resels.drawn import flaw_free
 from ndtbench.resels.scanned import scanned_field
 from ndtbench.results import StudyResults
@@ -21,7 +21,7 @@ Rows = Iterator[dict[str, Any]]
 SAMPLERS: tuple[Sampler, ...] = ("monte_carlo", "sobol", "importance")
 _NOMINAL = 10.0 ** -np.arange(1, 6)
 _REFERENCE_STEP = 1e-4
-_METHODS = "dfd", "dfd_tuned", "dfd_pooled", "dfd_pooled, independent"
+_METHODS = "dfd", "dfd_pooled", "dfd_tuned", "dfd_pooled, independent"
 
 
 def _tails(noise: str, discs: Iterable[Field], tuned_tail: Mapping[str, float]) -> Rows:
@@ -32,7 +32,7 @@ def _tails(noise: str, discs: Iterable[Field], tuned_tail: Mapping[str, float]) 
         paper = fuse(field, model="pareto", dependent=False).log_p
         tuned = fuse(field, model="pareto", dependent=False, tail=tuned_tail).log_p
         ours = dependence.corrected(pooled.log_p, field, correlation)
-        log_p = [paper, tuned, ours, pooled.log_p]
+        log_p = [paper, ours, tuned, pooled.log_p]
         counts += (np.array(log_p)[:, None] <= np.log(_NOMINAL)[:, None]).sum(axis=2)
         resels += len(paper)
         overlap = np.triu(field.seen.astype(int) @ field.seen.T, 1)
@@ -98,11 +98,11 @@ def tails_panel(results: StudyResults) -> Figure:
     for axes, (noise, rows) in zip(all_axes, noises, strict=True):
         axes.axhline(1, color="black", linewidth=0.5, label="calibrated")
         for method, tail in rows[rows["under"] > 0].groupby("method"):
-            style = method_style(str(method), "floor", results.colours)
-            axes.loglog(tail["nominal"], tail["ratio"], marker="o", label=method, **style)
+            colour = PALETTE[_METHODS.index(str(method))]
+            axes.loglog(tail["nominal"], tail["ratio"], marker="o", label=method, color=colour)
             spread = np.exp(np.outer([-1.96, 1.96], tail["under"] ** -0.5))
             limits = spread * tail["ratio"].to_numpy()
-            axes.fill_between(tail["nominal"], *limits, color=style["color"], alpha=0.12, lw=0)
+            axes.fill_between(tail["nominal"], *limits, color=colour, alpha=0.12, lw=0)
         axes.set(title=f"{noise} (correlation {abs(rows['correlation'].iloc[0]):.2f})")
     figure.supylabel("Observed / nominal (ratio)", fontsize="medium")
     for axes in all_axes[-3:]:

@@ -47,6 +47,7 @@ def inspect_volumes(files: Sequence[Path | str], *, out: Path | str, **options: 
             field, model=settings.model, null=settings.null, dependent=not settings.independent
         )
         regions = ranked_regions(field, -fused.log_p, settings.most)
+        regions = regions[field.coverage[field.ring[regions]] > 0]
         indications = _indications(field, fused, regions, volumes, settings)
         write_results(indications, scratch / "indications.parquet")
         write_results(channels, scratch / "channels.parquet")
@@ -94,7 +95,7 @@ def _indications(
         | {
             "score": -log_p + 0.0,
             "resel_p_value": np.exp(log_p),
-            "p_value": np.exp(tippett(log_p, np.array(len(fused.log_p)))),
+            "p_value": np.exp(tippett(log_p, np.diff(field.starts) @ (field.coverage > 0))),
             "views": field.coverage[field.ring[regions]],
             "clearest_in": names[first + fused.evidence.surprise[:, regions].argmax(axis=0)],
         }
@@ -102,13 +103,16 @@ def _indications(
 
 
 def _warnings(field: Field, fused: Fused, volumes: Sequence[Volume]) -> list[str]:
-    warnings = []
+    warnings, small = [], []
     for volume, amplitude, seen in zip(volumes, field.amplitude, field.seen, strict=False):
         own = amplitude[np.repeat(seen, np.diff(field.starts))]
         if own.min() == own.max():
             warnings.append(f"{volume.name}: all its resels are equal, so it adds nothing")
         elif len(own) < _FEW_RESELS:
-            warnings.append(f"{volume.name}: with {len(own)} resels, small p-values are rough")
+            small.append(volume.name)
+    if small:
+        others = f" and {len(small) - 1} more" if len(small) > 1 else ""
+        warnings.append(f"{small[0]}{others}: under {_FEW_RESELS} resels, small p-values are rough")
     if fused.correlation is not None:
         shared = np.triu(fused.correlation, 1)
         first, second = np.unravel_index(shared.argmax(), shared.shape)

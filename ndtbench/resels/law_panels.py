@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ndtbench.figures.style import PALETTE, method_style, panels, shared_legend
+from ndtbench.figures.style import PALETTE, panels, shared_legend
 from ndtbench.resels.law_tables import IRREGULAR, REGULAR
 from ndtbench.results import StudyResults
 
@@ -97,8 +97,7 @@ def detectors(results: StudyResults) -> Figure:
     for case, rows in results.table("detectors").groupby(["signals", "noises"]):
         axes = noisy if rows["noises"].any() else alike
         inputs = sum(np.array(case))
-        for name in ("and", "dfd", "or"):
-            colour = method_style(name, "published", results.colours)["color"]
+        for name, colour in zip(("dfd", "and", "or"), PALETTE, strict=False):
             dashes, label = "-" if inputs == 4 else "--", f"{name}, {inputs} inputs"
             axes.semilogy(rows["amplitude"], rows[name], dashes, color=colour, label=label)
         axes.set(xlabel=_AMPLITUDE, ylabel="Output (probability)")

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from ndtbench.figures.images import ring, show
 from ndtbench.figures.style import panels
@@ -44,7 +45,10 @@ def draw_coverage(axes: Axes, field: Field, *, rings: bool) -> None:
 
 
 def _colour_bar(axes: Axes, image: ScalarMappable, label: str) -> None:
-    axes.figure.colorbar(image, ax=axes, label=label)
+    bar = axes.figure.colorbar(image, ax=axes, label=label, format="{x:g}")
+    bar.minorticks_off()
+    if isinstance(image.norm, LogNorm):
+        bar.locator = LogLocator(subs=(1, 3))
 
 
 def overview(field: Field, score: Array, marked: Array, *, rings: bool) -> Figure:
@@ -62,6 +66,7 @@ def overview(field: Field, score: Array, marked: Array, *, rings: bool) -> Figur
             axes.annotate(str(rank), point, color="#D55E00", **offset)  # type: ignore[arg-type]
     section.set(title="Section", xlabel="r (mm)" if rings else "x (mm)", ylabel="z (mm)")
     plan.set(title="Plan", xlabel="x (mm)", ylabel="y (mm)")
+    plan.set_aspect("equal" if rings else "auto")
     _colour_bar(plan, image, "Score (-ln p)")
     draw_coverage(coverage, field, rings=rings)
     return figure

@@ -49,8 +49,9 @@ def pooled(rows: Tally, cells: Array) -> tuple[Array, Laws]:
     spread = (rows.band_mean(0.5, 0.9) - rows.band_mean(0.1, 0.5))[seen] / level
     likeness = np.column_stack([cells[seen], _CELLS_PER_LOG_SPREAD * np.log(spread.clip(0) + 0.02)])
     counts = _survival_counts(ring, rows.value / level[ring], rows.step / level[ring], rows.count)
-    flat, ring_size = spread < 1e-6, np.median(rows.sizes[seen])
-    for alike in (flat, ~flat):  # blank or saturated rings say nothing of the noise in others
+    flat, blank, ring_size = spread < 1e-6, level <= rows.step / 2, np.median(rows.sizes[seen])
+    # Blank rings, saturated rings and noisy rings say nothing of one another.
+    for alike in (flat & blank, flat & ~blank, ~flat):
         if alike.any():
             counts[alike] = _neighbours(likeness[alike], ring_size) @ counts[alike]
     pool = _fit(counts)
