@@ -103,7 +103,7 @@ def tails_panel(results: StudyResults) -> Figure:
             spread = np.exp(np.outer([-1.96, 1.96], tail["under"] ** -0.5))
             limits = spread * tail["ratio"].to_numpy()
             axes.fill_between(tail["nominal"], *limits, color=colour, alpha=0.12, lw=0)
-        axes.set(title=f"{noise} (correlation {abs(rows['correlation'].iloc[0]):.2f})")
+        axes.set(title=f"{noise} ({abs(rows['correlation'].iloc[0]):.2f})", ylim=(0.01, 300))
     figure.supylabel("Observed / nominal (ratio)", fontsize="medium")
     for axes in all_axes[-3:]:
         axes.set_xlabel("Nominal p-value (probability)")

@@ -27,7 +27,7 @@ from ndtcore.resels.sizing import measured_lengths, resel_size
 from ndtcore.stats.combination import tippett
 
 _REGISTRATION_MM = 2.5
-_STRONG_CORRELATION, _FEW_RESELS = 0.3, 2000
+_STRONG_CORRELATION, _FEW_RESELS = 0.25, 2000
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ def _warnings(field: Field, fused: Fused, volumes: Sequence[Volume]) -> list[str
         warnings.append(f"{small[0]}{others}: under {_FEW_RESELS} resels, small p-values are rough")
     if fused.correlation is not None:
         shared = np.triu(fused.correlation, 1)
-        first, second = np.unravel_index(shared.argmax(), shared.shape)
+        first, second = divmod(int(shared.argmax()), len(shared))
         if shared.max() > _STRONG_CORRELATION:
             warnings.append(
                 f"{volumes[first].name} and {volumes[second].name} are correlated at "

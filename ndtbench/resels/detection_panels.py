@@ -42,7 +42,7 @@ def pfa_by_condition(results: StudyResults) -> Figure:
         for row, condition in enumerate(conditions):
             value, y = results.value(condition, name, "pfa_at_pod90"), row + shift
             if value.estimate == 0:
-                axes.plot(value.high, y, **style | {"marker": "<"})
+                axes.plot(value.high, y, "<", color=style["color"])
             else:
                 axes.plot([value.low, value.high], [y, y], color=style["color"], linewidth=0.6)
                 axes.plot(value.estimate, y, **style)

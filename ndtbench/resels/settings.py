@@ -65,10 +65,11 @@ def open_channels(files: Sequence[Path], settings: Settings) -> list[Volume]:
             raise InputError(f"{path}: it is given twice, and would confirm its own noise")
     if settings.baseline and len(settings.baseline) != len(files):
         raise InputError(f"give one --baseline for each of the {len(files)} files")
+    variables: Sequence[str | None] = settings.variable or (None,)
     return [
         _channel(path, variable, settings.baseline[number] if settings.baseline else None, settings)
         for number, path in enumerate(files)
-        for variable in dict.fromkeys(settings.variable or [None])
+        for variable in dict.fromkeys(variables)
     ]
 
 

@@ -90,7 +90,7 @@ def _npy(path: Path) -> Stored:
         with path.open("rb") as file:
             for index, run in enumerate(slab.reshape(math.prod(shape[:axis]), -1)):
                 file.seek(offset + (index * shape[axis] + start) * stride)
-                if file.readinto(run.view(np.uint8)) < run.nbytes:
+                if file.readinto(run.view(np.uint8).data) < run.nbytes:
                     raise InputError("the file is cut short")
         return _part(slab, 0, 0, len(slab))
 

@@ -86,7 +86,8 @@ def log_and(surprise: Array) -> Array:
     """ln of eq. 4.1, over the first axis; an infinite surprise stands for no test."""
     with np.errstate(divide="ignore"):
         exact = np.log(-np.expm1(np.log1p(-np.exp(-surprise)).sum(axis=0)))
-    return np.where(surprise.min(axis=0) > 30, np.logaddexp.reduce(-surprise, axis=0), exact)
+    far: Array = np.logaddexp.reduce(-surprise, axis=0)
+    return np.asarray(np.where(surprise.min(axis=0) > 30, far, exact))
 
 
 def log_or(surprise: Array) -> Array:

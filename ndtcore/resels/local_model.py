@@ -76,8 +76,8 @@ def semi_parametric(
     It starts midway between the lowest of them and the amplitude before.
     """
     wanted = np.maximum(tail_share * rows.sizes, _LEAST_TAIL if tail_share else np.inf)[rows.ring]
-    first = (rows.from_here >= wanted) & (rows.from_here - rows.count < wanted)
-    first = np.flatnonzero(first & (rows.from_here < rows.sizes[rows.ring]))
+    reaches = (rows.from_here >= wanted) & (rows.from_here - rows.count < wanted)
+    first = np.flatnonzero(reaches & (rows.from_here < rows.sizes[rows.ring]))
     threshold, count = np.full(rows.rings, np.inf), np.zeros(rows.rings)
     threshold[rows.ring[first]] = (rows.value[first] + rows.value[first - 1]) / 2
     count[rows.ring[first]] = rows.from_here[first]

@@ -35,7 +35,7 @@ def imagine(field: Field, resel: int, rng: np.random.Generator, flaws: int = 200
     ring = int(field.ring[resel])
     channels = np.flatnonzero(field.seen[:, ring])
     amplitudes, surprises, laws = [], [], []
-    for channel in channels:
+    for channel in channels.tolist():
         model, recorded = semi_parametric(tally(field, channel)), field.amplitude[channel]
         noise = recorded[field.starts[ring] : field.starts[ring + 1]].astype(float)
         noise = np.delete(noise, resel - field.starts[ring])

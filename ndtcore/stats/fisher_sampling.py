@@ -35,11 +35,12 @@ def sampled_null(
     exponential, log_p = _exponential(rng, sampler, len(surprise), draws), np.zeros(len(totals))
     tested = ((np.diff(laws.starts) > 1) | laws.continuous).reshape(-1, groups)
     for group in np.flatnonzero(tested.any(axis=0)):
-        tests, cases = np.flatnonzero(tested[:, group]), slice(starts[group], starts[group + 1])
+        tests = (group + groups * np.flatnonzero(tested[:, group])).tolist()
+        cases = slice(starts[group], starts[group + 1])
         stretch = max(1, totals[cases].max() / len(tests)) if sampler == "importance" else 1
         points = stretch * exponential[: len(tests)]
         sums = np.sum(
-            [laws.quantised(t * groups + group, row) for t, row in zip(tests, points, strict=True)],
+            [laws.quantised(law, row) for law, row in zip(tests, points, strict=True)],
             axis=0,
         )
         log_weights = len(tests) * np.log(stretch) - (1 - 1 / stretch) * points.sum(axis=0)

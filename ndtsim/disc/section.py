@@ -47,8 +47,8 @@ def scans(scale: float = 1.0) -> list[Scan]:
     for name, (top, bottom) in {"upper": blocks[:2, 0], "lower": blocks[1::-1, 1]}.items():
         faces[f"{name} shoulder"] = (top, blocks[0, 3]), (bottom, blocks[0, 3]), (0, -1), side
     return [
-        _scan(f"{name} {angle:+d}°", *map(np.array, ends), reach, angle)
-        for name, (*ends, reach) in faces.items()
+        _scan(f"{name} {angle:+d}°", np.array(start), np.array(end), np.array(normal), reach, angle)
+        for name, (start, end, normal, reach) in faces.items()
         for angle in PROBE_ANGLES
     ]
 

@@ -60,7 +60,7 @@ panels:
   roc:
     function: ndtbench.resels.detection_panels:roc
     parameters: {conditions: *heavy}
-    caption: POD against the share of flaw-free resels that are called, in heavy-tailed noise.
+    caption: POD against the share of flaw-free resels that are called, in heavy-tailed noise. OR hides dfd.
 speed: ndtbench.resels.speed:null_distribution
 scales:
   smoke:

@@ -3,8 +3,8 @@
   new: "old[pad:] = 0"
   test: tests/core/resels/test_fisher_null.py
 - file: ndtcore/resels/dependence.py
-  old: "1 + 2 * (channels @ shared @ channels)"
-  new: "1 + (channels @ shared @ channels)"
+  old: "correlation.sum() / len(correlation)"
+  new: "np.triu(correlation).sum() / len(correlation)"
   test: tests/core/resels/test_noise_models.py
 - file: ndtcore/resels/correlation.py
   old: "max(1.0, 2 * (lag"
