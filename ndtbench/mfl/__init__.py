@@ -1,0 +1,1 @@
+"""Studies, figures and the commands of the flux leakage paper."""

@@ -1,0 +1,1 @@
+"""Depth profiles of metal loss, from magnetic flux leakage."""

@@ -1,0 +1,1 @@
+"""Flux leakage over metal loss in a magnetised steel wall."""
