@@ -1,0 +1,153 @@
+"""MAPA on Table 2's defects, under each reading of the paper and with each of its parts removed.
+
+One pass that keeps the last weights depends on the order of training, so each variant is run on
+the same random orders.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+
+from ndtbench.mfl.published import TABLE_2_SIZES
+from ndtbench.mfl.sources import paper_outlines
+from ndtcore.arrays import Array
+from ndtcore.mfl import mapa
+from ndtcore.mfl.filters import regressors
+from ndtcore.mfl.mapa import TABLE_1, Mapa
+from ndtcore.mfl.records import join_records
+from ndtsim.mfl.scans import Physics, Sensor, centred, field_of, noisy, scan
+from ndtsim.mfl.shapes import INCH
+from ndtsim.mfl.steel import Wall
+
+_TESTED = len(TABLE_2_SIZES)
+_COMPONENTS = {
+    "tangential": lambda signals: signals[:, 0],
+    "normal": lambda signals: signals[:, 1],
+    "magnitude": lambda signals: np.linalg.norm(signals, axis=1),
+}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """`gain` is the mean training peak in the signal's unit, and `unit` that of the RMSE."""
+
+    settings: Mapa = TABLE_1
+    tune: bool = False
+    sensor: Sensor = Sensor()  # noqa: RUF009 (it is frozen)
+    component: str = "tangential"
+    noise: float = 0.0
+    gain: float = 1.0
+    order: Literal["random", "width", "depth", "least squares"] = "random"
+    passes: int = 1
+    unit: float = 0.01
+
+
+AS_BUILT, NOISY = "as built", "5% noise"
+_LONG = Sensor(samples=600)
+_READINGS = {
+    AS_BUILT: Variant(),
+    "normal field": Variant(component="normal"),
+    "field magnitude": Variant(component="magnitude"),
+    **{f"lift-off {mm} mm": Variant(sensor=Sensor(lift_off=mm * 1e-3)) for mm in (1, 10)},
+    **{f"signal peak {gain:g}": Variant(gain=gain) for gain in (1e-4, 1e-3, 1e-2, 0.1, 10)},
+    "trained in order of width": Variant(order="width"),
+    "trained in order of depth": Variant(order="depth"),
+    "records of 600 samples": Variant(sensor=_LONG),
+    "RMSE in inches": Variant(unit=INCH),
+    "inches, 600 samples": Variant(sensor=_LONG, unit=INCH),
+    "inches, signal peak 0.001": Variant(gain=1e-3, unit=INCH),
+}
+_DEPARTURES = {
+    "five passes": Variant(passes=5),
+    "with a bias": Variant(replace(TABLE_1, bias=True)),
+    "clipped at zero": Variant(replace(TABLE_1, clip=True)),
+    "least-squares weights": Variant(order="least squares"),
+    NOISY: Variant(noise=0.05),
+}
+PARTS = {
+    "all parts": TABLE_1,
+    "no future taps": replace(TABLE_1, past=8, future=0),
+    "no second power": replace(TABLE_1, powers=1),
+    "no data reuse": replace(TABLE_1, reuse_past=0, reuse_future=0),
+}
+_GROUPS = {
+    "reading": _READINGS,
+    "departure": _DEPARTURES,
+    "ablation": {name: Variant(settings) for name, settings in PARTS.items()},
+    "tuned ablation": {name: Variant(settings, tune=True) for name, settings in PARTS.items()},
+}
+
+
+def mapa_variants(
+    rng: np.random.Generator,
+    *,
+    physics: Sequence[Physics],
+    orders: int,
+    train: int = 230,
+    applied_ka_per_m: float = 20.0,
+) -> Iterator[dict[str, Any]]:
+    """The mean RMSE of the ten defects for each order, and that of predicting zero."""
+    for truth in physics:
+        for row in _rows(rng, truth, Wall(applied=1e3 * applied_ka_per_m), orders, train):
+            yield {"physics": truth} | row
+
+
+def _rows(
+    rng: np.random.Generator, physics: Physics, wall: Wall, orders: int, train: int
+) -> Iterator[dict[str, Any]]:
+    outlines = paper_outlines(rng, train)
+    fields = [field_of(outline, physics, wall, Sensor()) for outline in outlines]
+    widths, depths = np.array([(one.width, one.depth.max()) for one in outlines[:-_TESTED]]).T
+    sequences = {
+        "random": [rng.permutation(len(widths)) for _ in range(orders)],
+        "width": [np.lexsort([depths, widths])],
+        "depth": [np.lexsort([widths, depths])],
+    }
+
+    @cache
+    def scanned(sensor: Sensor) -> tuple[list[Array], Array]:
+        pairs = zip(outlines, fields, strict=True)
+        scans = [scan(rng, one, field, centred(one, sensor), sensor) for one, field in pairs]
+        return [one.signal for one in scans], np.array([one.depth for one in scans])
+
+    for group, variants in _GROUPS.items():
+        for name, variant in variants.items():
+            clean, profiles = scanned(variant.sensor)
+            signals = _COMPONENTS[variant.component](noisy(rng, clean, variant.noise))
+            zero = _rmse(profiles[-_TESTED:]) / variant.unit
+            found = _errors(variant, signals, profiles, sequences.get(variant.order, []))
+            for order, error in enumerate(found):
+                names = {"group": group, "variant": name, "order": order}
+                yield names | {"rmse": _rmse(error) / variant.unit, "rmse_of_zero": zero}
+
+
+def _errors(
+    variant: Variant, signals: Array, profiles: Array, sequences: Sequence[Array]
+) -> Iterator[Array]:
+    """Of the last ten records, after training on the others in each sequence."""
+    train, test = (
+        join_records(list(signals[part]), list(profiles[part]))
+        for part in (slice(-_TESTED), slice(-_TESTED, None))
+    )
+    settings = mapa.tuned(train, variant.settings) if variant.tune else variant.settings
+    rows, tested = (
+        regressors(
+            records.windows(settings.past, settings.future)
+            * (variant.gain * records.scale / train.scale),
+            settings.powers,
+            bias=settings.bias,
+        )
+        for records in (train, test)
+    )
+    blocks = mapa.full_blocks(train, settings).reshape(len(signals) - _TESTED, -1)
+    passes = (np.tile(blocks[sequence].ravel(), variant.passes) for sequence in sequences)
+    trained = [mapa.adapt(rows, train.depth, newest, settings) for newest in passes]
+    for weights in trained or [np.linalg.lstsq(rows, train.depth)[0]]:
+        yield (mapa.outputs(tested, weights, settings) - test.depth).reshape(_TESTED, -1)
+
+
+def _rmse(errors: Array) -> float:
+    return float(np.sqrt((errors**2).mean(axis=1)).mean())

@@ -1,0 +1,121 @@
+"""Iterative inversion of the dipole model: the slow class of method that the paper sets aside."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import toeplitz
+from scipy.optimize import minimize_scalar
+
+from ndtcore.arrays import Array
+from ndtcore.errors import InputError
+from ndtcore.mfl.dipole import leakage_field, staircase
+from ndtcore.mfl.streams import checked_signal
+
+MAX_SAMPLES = 2000
+_PENALTIES = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 3e-2)
+_TUNING_RECORDS = 8
+_SLOT_DEPTHS = np.geomspace(0.3, 10, 20)  # in samples
+_ROUNDING = 0.01  # of the total variation's corner, in samples of depth
+_MOST_STEPS, _TOLERANCE = 25, 2e-3
+_LIFT_OFF_RANGE = 2.0  # the fitted lift-off stays within this factor of the nominal one
+
+
+@dataclass(frozen=True)
+class Inversion:
+    """Lengths are in metres. `gain` is the signal for a leakage field equal to the magnetisation.
+
+    `penalty` weighs the total variation of the depths, counted in samples.
+    """
+
+    spacing: float
+    lift_off: float
+    gain: float
+    deepest: float
+    penalty: float = 1e-3
+
+
+def calibrate_inversion(
+    signals: Sequence[Array], depths: Sequence[Array], *, spacing: float, lift_off: float
+) -> Inversion:
+    """The gain by least squares, and the penalty that does best on the first few records."""
+    fields = np.concatenate([_tangential(d / spacing, lift_off / spacing) for d in depths])
+    gain = float(fields @ np.concatenate(signals) / (fields @ fields))
+    untuned = Inversion(spacing, lift_off, gain, max(depth.max() for depth in depths))
+    pairs = list(zip(signals, depths, strict=True))[:_TUNING_RECORDS]
+    return min(
+        (replace(untuned, penalty=penalty) for penalty in _PENALTIES),
+        key=lambda one: sum(float(np.linalg.norm(invert(one, s) - d)) for s, d in pairs),
+    )
+
+
+def invert(inversion: Inversion, signal: Array) -> Array:
+    """Projected Gauss-Newton on a depth for each sample and the lift-off, from a sound wall."""
+    if np.size(signal) > MAX_SAMPLES:
+        raise InputError(f"the inversion takes records of up to {MAX_SAMPLES} samples")
+    field, nominal = checked_signal(signal)[0] / inversion.gain, inversion.lift_off
+    low = np.r_[np.zeros(len(field)), nominal / _LIFT_OFF_RANGE] / inversion.spacing
+    high = np.r_[np.full(len(field), inversion.deepest), nominal * _LIFT_OFF_RANGE]
+    high /= inversion.spacing
+    state = np.r_[low[:-1], nominal / inversion.spacing]
+    cost, residual = _cost(state, field, inversion.penalty)
+    for _ in range(_MOST_STEPS):
+        curvature, gradient = _linearised(state, residual, field, inversion.penalty)
+        free = ~((state <= low) & (gradient > 0) | (state >= high) & (gradient < 0))
+        step = np.zeros(len(state))
+        step[free] = np.linalg.solve(curvature[np.ix_(free, free)], gradient[free])
+        for length in 0.4 ** np.arange(8):
+            trial = np.clip(state - length * step, low, high)
+            if (outcome := _cost(trial, field, inversion.penalty))[0] < cost:
+                break
+        else:
+            break
+        state, before, (cost, residual) = trial, cost, outcome
+        if before - cost < _TOLERANCE * cost:
+            break
+    return np.asarray(state[:-1] * inversion.spacing)
+
+
+def _tangential(depths: Array, lift_off: float) -> Array:
+    """Here and below, lengths are in samples."""
+    return np.asarray(leakage_field(staircase(depths, 1), np.arange(len(depths)), lift_off)[0])
+
+
+def _cost(state: Array, field: Array, penalty: float) -> tuple[float, Array]:
+    residual = _tangential(state[:-1], state[-1]) - field
+    variation = (np.hypot(np.diff(state[:-1]), _ROUNDING) - _ROUNDING).sum()
+    return float(residual @ residual / 2 + penalty * variation), residual
+
+
+def _linearised(state: Array, residual: Array, field: Array, penalty: float) -> tuple[Array, Array]:
+    """Deepening a step adds charge at its two lower corners."""
+    depths, lift_off, places = state[:-1], state[-1], np.arange(len(field))
+    along, down = places[:, None] - places, (depths + lift_off) ** 2
+    left, right = ((along + half) / ((along + half) ** 2 + down) for half in (0.5, -0.5))
+    raised = (_tangential(depths, lift_off + 1e-6) - field - residual) / 1e-6
+    jacobian = np.column_stack([(left - right) / (2 * np.pi), raised])
+
+    stiffness = penalty / np.hypot(np.diff(depths), _ROUNDING)
+    springs = np.diag(np.r_[stiffness, 0, 0] + np.r_[0, stiffness, 0])
+    springs[places[1:], places[:-1]] = springs[places[:-1], places[1:]] = -stiffness
+    curvature = jacobian.T @ jacobian + springs + 1e-9 * np.eye(len(state))
+    return curvature, residual @ jacobian + springs @ state
+
+
+def best_slot(field: Array, *, spacing: float, lift_off: float) -> Array:
+    """The profile of the one slot, whole samples wide, that best explains a tangential field."""
+    places = np.arange(len(field))
+
+    def misfits(depth: float) -> Array:
+        """For every first sample, and every sample after the last."""
+        cell = _tangential(np.where(places, 0, depth), lift_off / spacing)
+        sums = np.vstack([np.zeros(len(field)), toeplitz(cell).cumsum(axis=0)])
+        gram, match = sums @ sums.T, sums @ field
+        misfit = (gram.diagonal() + 2 * match)[:, None] + gram.diagonal() - 2 * match - 2 * gram
+        return np.triu(misfit, 1)
+
+    # A shallower, wider slot is a second minimum, so the search starts on a grid.
+    rough = min(_SLOT_DEPTHS, key=lambda depth: misfits(depth).min())
+    depth = minimize_scalar(lambda d: misfits(d).min(), bounds=(rough / 1.3, rough * 1.3)).x
+    first, end = divmod(misfits(depth).argmin(), len(field) + 1)
+    return np.asarray(depth * spacing * ((places >= first) & (places < end)))
