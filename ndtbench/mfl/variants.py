@@ -10,8 +10,9 @@ from functools import cache
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
-from ndtbench.mfl.published import TABLE_2_SIZES
+from ndtbench.mfl.published import TABLE_2_RMSE, TABLE_2_SIZES
 from ndtbench.mfl.sources import paper_outlines
 from ndtcore.arrays import Array
 from ndtcore.mfl import mapa
@@ -89,7 +90,7 @@ def mapa_variants(
     train: int = 230,
     applied_ka_per_m: float = 20.0,
 ) -> Iterator[dict[str, Any]]:
-    """The mean RMSE of the ten defects for each order, and that of predicting zero."""
+    """The RMSE of each of the ten defects in each order, and that of predicting zero."""
     for truth in physics:
         for row in _rows(rng, truth, Wall(applied=1e3 * applied_ka_per_m), orders, train):
             yield {"physics": truth} | row
@@ -119,9 +120,9 @@ def _rows(
             signals = _COMPONENTS[variant.component](noisy(rng, clean, variant.noise))
             zero = _rmse(profiles[-_TESTED:]) / variant.unit
             found = _errors(variant, signals, profiles, sequences.get(variant.order, []))
-            for order, error in enumerate(found):
-                names = {"group": group, "variant": name, "order": order}
-                yield names | {"rmse": _rmse(error) / variant.unit, "rmse_of_zero": zero}
+            for (order, defect), rmse in np.ndenumerate([_rmse(errors) for errors in found]):
+                names = {"group": group, "variant": name, "order": order, "defect": defect + 1}
+                yield names | {"rmse": rmse / variant.unit, "rmse_of_zero": zero[defect]}
 
 
 def _errors(
@@ -149,5 +150,27 @@ def _errors(
         yield (mapa.outputs(tested, weights, settings) - test.depth).reshape(_TESTED, -1)
 
 
-def _rmse(errors: Array) -> float:
-    return float(np.sqrt((errors**2).mean(axis=1)).mean())
+def _rmse(errors: Array) -> Array:
+    return np.asarray(np.sqrt((errors**2).mean(axis=1)))
+
+
+def by_order(table: pd.DataFrame, physics: str, group: str) -> pd.DataFrame:
+    """Of the table of `mapa_variants`: the mean RMSE, with a row for each order."""
+    own = table[(table["physics"] == physics) & (table["group"] == group)]
+    return own.pivot_table("rmse", "order", "variant", sort=False)
+
+
+def by_defect(table: pd.DataFrame, physics: str, column: str = "rmse") -> pd.DataFrame:
+    """Each reading's median over the orders, with a row for each defect."""
+    own = table[(table["physics"] == physics) & (table["group"] == "reading")]
+    return own.pivot_table(column, "defect", "variant", aggfunc="median", sort=False)
+
+
+def closest_reading(table: pd.DataFrame, physics: str) -> str:
+    """To Table 2, defect by defect. A reading must at least halve the error of predicting zero,
+    if any does, as the paper's profiles are close to the true ones.
+    """
+    rmse, zero = by_defect(table, physics), by_defect(table, physics, "rmse_of_zero")
+    distance = (rmse.div(TABLE_2_RMSE, axis=0).map(np.log) ** 2).mean()
+    useful = distance[rmse.mean() < zero.mean() / 2]
+    return str((useful if len(useful) else distance).idxmin())
