@@ -122,7 +122,8 @@ def _parts(table: pd.DataFrame, physics: str) -> Iterator[Claim]:
     yield Claim(
         "Noise does little harm (section 4.2)",
         "robust",
-        f"{physics}: RMSE {number(noisy.median())} cm with 5% noise, {number(clean.median())} without",
+        f"{physics}: RMSE {number(noisy.median())} cm with 5% noise, "
+        f"{number(clean.median())} without",
         is_positive(_over_orders(_NEAR * clean - noisy)),
     )
 

@@ -1,6 +1,7 @@
 """Figures of the flux leakage studies."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -38,7 +39,7 @@ def _size(specimen: Specimen) -> str:
     return f"{100 * width:.3g} cm wide, {100 * profile.max():.3g} cm deep"
 
 
-def _style(results: StudyResults, method: str) -> dict[str, object]:
+def _style(results: StudyResults, method: str) -> dict[str, Any]:
     kind = results.study.methods[method].kind
     return method_style(method, kind, results.colours) | {"label": plain(method)}
 

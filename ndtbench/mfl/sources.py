@@ -45,7 +45,7 @@ def random_defects(
 
 def paper_outlines(rng: np.random.Generator, train: int = 230) -> list[Outline]:
     """The 230 training slots in a random order, or the first few; then the ten of Table 2."""
-    others = [size for size in product(WIDTHS, DEPTHS) if size not in TABLE_2_SIZES]
+    others = sorted(set(product(WIDTHS.tolist(), DEPTHS.tolist())) - set(TABLE_2_SIZES))
     return [grid_slot(*size) for size in [*rng.permutation(others)[:train], *TABLE_2_SIZES]]
 
 
@@ -101,7 +101,7 @@ def _specimens(
 ) -> list[Specimen]:
     """Methods are told the spacing, and the lift-off that the sensor was set to in training."""
     known = {"spacing": np.array(sensor.spacing), "lift_off": np.array(sensor.lift_off)}
-    specimens = []
+    specimens: list[Specimen] = []
     for one, signal in zip(scans, noisy(rng, [s.signal for s in scans], noise), strict=True):
         data = {"tangential": signal[0], "normal": signal[1], **known}
         data["law_lift_off"] = np.array(one.lift_off)

@@ -34,7 +34,7 @@ class Outline:
 
     def mean_depths(self, x: Array, spacing: float) -> Array:
         """The profile: the mean depth over the length of wall that each sample stands for."""
-        return np.asarray(self._area(x + spacing / 2) - self._area(x - spacing / 2)) / spacing
+        return np.asarray((self._area(x + spacing / 2) - self._area(x - spacing / 2)) / spacing)
 
     def _area(self, x: Array) -> Array:
         """The metal lost to the left of each x."""

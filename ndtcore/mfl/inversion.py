@@ -112,7 +112,7 @@ def best_slot(field: Array, *, spacing: float, lift_off: float) -> Array:
         sums = np.vstack([np.zeros(len(field)), toeplitz(cell).cumsum(axis=0)])
         gram, match = sums @ sums.T, sums @ field
         misfit = (gram.diagonal() + 2 * match)[:, None] + gram.diagonal() - 2 * match - 2 * gram
-        return np.triu(misfit, 1)
+        return np.asarray(np.triu(misfit, 1))
 
     # A shallower, wider slot is a second minimum, so the search starts on a grid.
     rough = min(_SLOT_DEPTHS, key=lambda depth: misfits(depth).min())

@@ -33,7 +33,7 @@ def read_model(path: Path | str) -> Model:
         interval = PeakInterval(float(arrays["margin"]), float(arrays["typical"]))
         spacing, baseline, extremes = arrays["spacing"], arrays["baseline"], arrays["extremes"]
         _require(baseline.shape == (estimator.components, 1) == extremes.shape[1:])
-        _require(len(extremes) == 2 and min(spacing, estimator.scale, interval.typical) > 0)
+        _require(len(extremes) == 2 and min(float(spacing), estimator.scale, interval.typical) > 0)
         return Model(estimator, float(spacing), baseline, extremes, interval)
 
 

@@ -40,7 +40,7 @@ def wall_mesh(outline: Outline, thickness: float, finest: float, refinement: flo
     y = np.tile(np.r_[above, -levels, -thickness - below], (len(x), 1))
 
     # In each column the nearest node moves onto the floor. The back of the wall stays put.
-    floor = np.interp(x, outline.x, outline.depth)
+    floor = np.asarray(np.interp(x, outline.x, outline.depth))
     nearest = np.floor(_place(floor, levels) + 0.5).astype(int).clip(max=len(levels) - 2)
     y[np.arange(len(x)), len(above) + nearest] = -floor
 
@@ -60,7 +60,7 @@ def _graded(length: float, first: float, growth: float) -> Array:
 def _graded_between(start: float, end: float, first: float, growth: float) -> Array:
     """Fine at both ends, without `start` itself."""
     half = _graded((end - start) / 2, first, growth)
-    return np.r_[start + half[1:], end - half[-2::-1]]  # type: ignore[no-any-return]
+    return np.concatenate([start + half[1:], end - half[-2::-1]])
 
 
 def _levels(outline: Outline, thickness: float, finest: float, growth: float) -> Array:
