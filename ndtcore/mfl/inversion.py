@@ -1,7 +1,7 @@
 """Iterative inversion of the dipole model: the slow class of method that the paper sets aside."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 from scipy.linalg import toeplitz
@@ -10,52 +10,80 @@ from scipy.optimize import minimize_scalar
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError
 from ndtcore.mfl.dipole import leakage_field, staircase
-from ndtcore.mfl.streams import checked_signal
+from ndtcore.mfl.filters import Filter, regressors
+from ndtcore.mfl.records import Records
+from ndtcore.mfl.ridge import HALF_WINDOW, POWERS
+from ndtcore.mfl.streams import estimate
 
 MAX_SAMPLES = 2000
-_PENALTIES = (1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 3e-2)
+_PENALTIES = (1e-2, 3e-3, 1e-3, 3e-4, 1e-4, 1e-5, 1e-6)
 _TUNING_RECORDS = 8
 _SLOT_DEPTHS = np.geomspace(0.3, 10, 20)  # in samples
 _ROUNDING = 0.01  # of the total variation's corner, in samples of depth
 _MOST_STEPS, _TOLERANCE = 25, 2e-3
-_LIFT_OFF_RANGE = 2.0  # the fitted lift-off stays within this factor of the nominal one
 
 
 @dataclass(frozen=True)
 class Inversion:
-    """Lengths are in metres. `gain` is the signal for a leakage field equal to the magnetisation.
+    """Lengths are in metres. `correction` turns a signal into the field of the dipole model.
 
-    `penalty` weighs the total variation of the depths, counted in samples.
+    `penalty` weighs the total variation of the depths, counted in samples. The fitted lift-off
+    stays within the factor `lift_off_range` of the nominal one.
     """
 
     spacing: float
     lift_off: float
-    gain: float
+    correction: Filter
     deepest: float
     penalty: float = 1e-3
+    lift_off_range: float = 2.0
 
 
-def calibrate_inversion(
-    signals: Sequence[Array], depths: Sequence[Array], *, spacing: float, lift_off: float
-) -> Inversion:
-    """The gain by least squares, and the penalty that does best on the first few records."""
+def gain_correction(gain: float) -> Filter:
+    """`gain` is the signal for a leakage field equal to the magnetisation."""
+    return Filter(np.ones((1, 1, 1)), 0, gain)
+
+
+def calibrate_inversion(records: Records, *, spacing: float, lift_off: float) -> Inversion:
+    """The settings that do best on the first few records, with the lift-off fitted or fixed.
+
+    The correction is a gain or, as steel below saturation needs, a filter like `wide_ridge`'s.
+    """
+    signals, depths = (np.split(a, records.edges[1:-1]) for a in (records.signal[0], records.depth))
     fields = np.concatenate([_tangential(d / spacing, lift_off / spacing) for d in depths])
-    gain = float(fields @ np.concatenate(signals) / (fields @ fields))
-    untuned = Inversion(spacing, lift_off, gain, max(depth.max() for depth in depths))
+    gain = gain_correction(float(fields @ records.signal[0] / (fields @ fields)))
     pairs = list(zip(signals, depths, strict=True))[:_TUNING_RECORDS]
-    return min(
-        (replace(untuned, penalty=penalty) for penalty in _PENALTIES),
-        key=lambda one: sum(float(np.linalg.norm(invert(one, s) - d)) for s, d in pairs),
+
+    def tuned(untuned: Inversion) -> tuple[float, Inversion]:
+        """The error has one minimum, so the search stops once it rises."""
+        best = np.inf, untuned
+        for one in (replace(untuned, penalty=penalty) for penalty in _PENALTIES):
+            error = sum(float(np.linalg.norm(invert(one, s) - d)) for s, d in pairs)
+            if error > best[0]:
+                break
+            best = error, one
+        return best
+
+    candidates = (
+        Inversion(spacing, lift_off, correction, records.depth.max(), lift_off_range=factor)
+        for correction, factor in product((gain, _wide_correction(records, fields)), (1.0, 2.0))
     )
+    return min(map(tuned, candidates), key=lambda pair: pair[0])[1]
+
+
+def _wide_correction(records: Records, fields: Array) -> Filter:
+    rows = regressors(records.windows(HALF_WINDOW, HALF_WINDOW), POWERS, bias=True)
+    weights = np.linalg.lstsq(rows.T @ rows, fields @ rows, rcond=1e-10)[0]
+    return Filter(weights[:-1].reshape(1, -1, POWERS), HALF_WINDOW, records.scale, weights[-1])
 
 
 def invert(inversion: Inversion, signal: Array) -> Array:
     """Projected Gauss-Newton on a depth for each sample and the lift-off, from a sound wall."""
     if np.size(signal) > MAX_SAMPLES:
         raise InputError(f"the inversion takes records of up to {MAX_SAMPLES} samples")
-    field, nominal = checked_signal(signal)[0] / inversion.gain, inversion.lift_off
-    low = np.r_[np.zeros(len(field)), nominal / _LIFT_OFF_RANGE] / inversion.spacing
-    high = np.r_[np.full(len(field), inversion.deepest), nominal * _LIFT_OFF_RANGE]
+    field, nominal = estimate(inversion.correction, signal), inversion.lift_off
+    low = np.r_[np.zeros(len(field)), nominal / inversion.lift_off_range] / inversion.spacing
+    high = np.r_[np.full(len(field), inversion.deepest), nominal * inversion.lift_off_range]
     high /= inversion.spacing
     state = np.r_[low[:-1], nominal / inversion.spacing]
     cost, residual = _cost(state, field, inversion.penalty)

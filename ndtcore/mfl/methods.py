@@ -70,8 +70,7 @@ def kernel_ridge(
 
 def calibrated_inversion(train: Sequence[Specimen]) -> inversion.Inversion:
     return inversion.calibrate_inversion(
-        [specimen.data["tangential"] for specimen in train],
-        [np.asarray(specimen.profile) for specimen in train],
+        records_of(train),
         spacing=float(train[0].data["spacing"]),
         lift_off=float(train[0].data["lift_off"]),
     )

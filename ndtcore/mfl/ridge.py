@@ -14,7 +14,7 @@ from ndtcore.mfl.records import FOLDS, Records, mirrored
 LEAST_DEFECTS = 10
 _PENALTIES = np.logspace(-13, -4, 7)  # times the trace of the Gram matrix
 _BLOCK = 2048
-_HALF_WINDOW, _POWERS = 16, 3
+HALF_WINDOW, POWERS = 16, 3
 _MIRROR_TOLERANCE = 1.05
 
 
@@ -77,11 +77,11 @@ def _solutions(gram: Array, moment: Array, used: Mask, penalties: Array) -> Arra
 def wide_ridge(records: Records) -> tuple[Filter, Array]:
     """MAPA's filter with 33 taps, three powers and a bias; and its held-out estimates."""
     fit, mirror = _wide_fit(records)
-    weights, bias = fit.weights[:-1].reshape(len(records.signal), -1, _POWERS), fit.weights[-1]
+    weights, bias = fit.weights[:-1].reshape(len(records.signal), -1, POWERS), fit.weights[-1]
     if mirror:
-        signs = regressors(mirrored(np.ones((1, *weights.shape[:2]))), _POWERS)
+        signs = regressors(mirrored(np.ones((1, *weights.shape[:2]))), POWERS)
         weights, bias = weights + signs.reshape(weights.shape) * weights[:, ::-1], 2 * bias
-    return Filter(weights, _HALF_WINDOW, records.scale, float(bias), 0.0), fit.held_out
+    return Filter(weights, HALF_WINDOW, records.scale, float(bias), 0.0), fit.held_out
 
 
 def has_mirror_symmetry(records: Records) -> bool:
@@ -90,13 +90,13 @@ def has_mirror_symmetry(records: Records) -> bool:
 
 
 def _wide_fit(records: Records) -> tuple[Ridge, bool]:
-    windows = records.windows(_HALF_WINDOW, _HALF_WINDOW)
+    windows = records.windows(HALF_WINDOW, HALF_WINDOW)
 
     def plain(samples: Array) -> Array:
-        return regressors(windows[samples], _POWERS, bias=True)
+        return regressors(windows[samples], POWERS, bias=True)
 
     def symmetric(samples: Array) -> Array:
-        image = regressors(mirrored(windows[samples]), _POWERS, bias=True)
+        image = regressors(mirrored(windows[samples]), POWERS, bias=True)
         return np.asarray(plain(samples) + image)
 
     free, tied = fit_ridge(records, plain), fit_ridge(records, symmetric)

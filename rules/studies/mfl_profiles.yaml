@@ -32,7 +32,9 @@ methods:
   dipole_inversion:
     function: ndtcore.mfl.methods:dipole_inversion
     kind: published
-    conditions: [fe_slots, fe_irregular, dipole_slots, dipole_irregular, dipole_exact]
+    conditions:
+      [fe_slots, fe_irregular, dipole_slots, dipole_irregular, dipole_exact, fe_slots_to_irregular,
+       fe_irregular_to_slots]
   wide_ridge: {function: ndtcore.mfl.methods:wide_ridge, kind: ours}
   kernel_ridge: {function: ndtcore.mfl.methods:kernel_ridge, kind: ours}
   wide_ridge_both: {function: ndtcore.mfl.methods:wide_ridge, kind: ours, parameters: {both: true}}
