@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 app, mfl = typer.Typer(), typer.Typer(no_args_is_help=True)
 app.add_typer(mfl, name="mfl", help="Estimate depth profiles from magnetic flux leakage.")
 
+_SHOWN = 10  # defects
+
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", help="CSV or Excel tables.")]
 Signal = Annotated[str, typer.Option(metavar="COLUMN", help="The tangential field, in any unit.")]
 Normal = Annotated[
@@ -90,7 +92,9 @@ def _show(report: "Report", out: Path) -> None:
     for warning in report.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     if len(report.table):
-        show_table(report.table)
+        show_table(report.table, _SHOWN)
     else:
         print("No defects were found.")
+    if len(report.table) > _SHOWN:
+        print(f"... and {len(report.table) - _SHOWN} more in defects.parquet")
     print(f"Results are in {out}")

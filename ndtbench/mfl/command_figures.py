@@ -37,6 +37,7 @@ def validation_figure(training: Training) -> Figure:
     draw_truth(worst, x, 1e3 * records.depth[shown])
     worst.plot(x, 1e3 * training.held_out[shown], color=PALETTE[0], label="estimate")
     worst.set(title="The largest error", xlabel="Along its record (mm)", ylabel="Depth (mm)")
+    worst.locator_params(axis="x", nbins=4)
     shared_legend(figure)
     return figure
 
@@ -59,5 +60,6 @@ def profile_figure(model: Model, record: FluxRecord, depths: Array, *, least: fl
             below.plot([place] * 2, limits, "_-", color=PALETTE[1], label="peak, 90% interval")
     below.set(xlabel="Position (mm)", ylabel="Depth (mm)")
     below.yaxis.set_inverted(True)
+    below.locator_params(axis="x", nbins=6)
     shared_legend(figure)
     return figure

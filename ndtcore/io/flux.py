@@ -65,7 +65,8 @@ def read_flux(path: Path, layout: Layout, *, depth: str | None = None) -> list[F
     records = []
     for name, rows in _rows_by_record(table, layout.record).items():
         if len(rows) < 2:
-            raise InputError(f"{path}: line {table.lines[rows[0]]} is a record of one sample")
+            named = f"record {name[:40]!r}" if name else "the table"
+            raise InputError(f"{path}: line {table.lines[rows[0]]}: {named} has only one sample")
         if positions is None:
             position = np.arange(len(rows)) * 1e-3 * (layout.spacing_mm or 0)
         else:

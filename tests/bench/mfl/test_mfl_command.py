@@ -65,6 +65,12 @@ def test_one_long_scan_gives_its_profile_and_its_defects(cli, tables, model, sav
     assert (out / "profile.png").exists()
 
 
+def test_defects_that_are_not_shown_are_counted(cli, tables, model, saved, tmp_path):
+    code, printed = cli("mfl", "estimate", saved(tables[0]), "--model", model, "--out", tmp_path)
+    assert code == 0
+    assert "and 50 more in defects.parquet" in printed
+
+
 def test_both_components_and_another_method(cli, tables, saved, tmp_path):
     model, shared = tmp_path / "models/both", ["--normal", "normal", "--out", tmp_path / "out"]
     options = ["--model", model, "--method", "wide_ridge", *shared]
