@@ -1,0 +1,16 @@
+- file: ndtcore/mfl/dipole.py
+  old: "-conjugate.imag"
+  new: "conjugate.imag"
+  test: tests/core/mfl/test_dipole.py
+- file: ndtcore/mfl/mapa.py
+  old: "factor[pivot, pivot] + gamma"
+  new: "factor[pivot, pivot] + 2 * gamma"
+  test: tests/core/mfl/test_mapa.py
+- file: ndtcore/mfl/intervals.py
+  old: "math.ceil(LEVEL * len(scores))"
+  new: "math.floor(LEVEL * len(scores))"
+  test: tests/core/mfl/test_peak_intervals.py
+- file: ndtsim/mfl/finite_elements.py
+  old: "lift_off - self.height"
+  new: "lift_off + self.height"
+  test: tests/sim/mfl/test_finite_elements.py
