@@ -1,0 +1,1 @@
+"""Acoustic resonance testing: telling a cracked part by its sound."""

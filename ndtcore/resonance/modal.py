@@ -1,0 +1,161 @@
+"""Our detector: how far each resonance's frequency and width are from where the others put it.
+
+Good parts differ in a few ways that move many resonances together, such as material, thickness and
+overall damping. A factor model learns those, and what it cannot explain is suspect.
+"""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ndtcore.arrays import Array
+from ndtcore.errors import InputError, parsing
+from ndtcore.io.models import load_model, save_model
+from ndtcore.resonance.resonances import Resonances, find_resonances
+from ndtcore.resonance.spectra import LogAxis
+from ndtcore.stats.conformal import conformal_p_values, hold_out, least_calibration
+
+LEAST_TO_FIT = 9
+_MOST_FACTORS, _PARTS_PER_FACTOR = 8, 10
+_TAIL = 16.0  # Student's degrees of freedom: one wild measurement must not condemn a part
+_LEAST_SPREAD, _LEAST_UNEXPLAINED = 1e-6, 1e-4
+_KIND = "resonance"
+
+
+@dataclass(frozen=True)
+class Departure:
+    """Arrays are (2, resonances), for ln(frequency) and ln(width).
+
+    `change` is the measured value minus that which all the others predict, and `z` is the same in
+    standard deviations of good parts.
+    """
+
+    change: Array
+    z: Array
+
+    @property
+    def score(self) -> float:
+        return float(_TAIL * np.log1p(self.z**2 / _TAIL).mean())
+
+
+@dataclass(frozen=True)
+class Modal:
+    """`usual` is the good parts' mean of `Resonances.measure`, and `precision` the inverse of its
+    covariance. `calibration` holds the scores of good parts that had no part in the fit."""
+
+    resonances: Resonances
+    usual: Array
+    precision: Array
+    calibration: Array
+
+    def departure(self, signal: Array) -> Departure:
+        """Of one recording, (channels, samples)."""
+        pull = self.precision @ (self.resonances.measure(signal) - self.usual).ravel()
+        own = np.diag(self.precision).clip(1e-12)
+        return Departure((pull / own).reshape(2, -1), (pull / np.sqrt(own)).reshape(2, -1))
+
+    def p_value(self, score: float) -> float:
+        return float(conformal_p_values(np.array(score), self.calibration))
+
+
+def fit_modal(signals: Sequence[Array], parts: int | None = None) -> Modal:
+    """From recordings of good parts, by default one of each. It has no calibration yet."""
+    resonances = find_resonances(signals)
+    measured = np.array([resonances.measure(signal).ravel() for signal in signals])
+    factors = min(_MOST_FACTORS, (parts or len(signals)) // _PARTS_PER_FACTOR)
+    precision = _blind_to_scale(np.linalg.inv(_covariance(measured, factors)))
+    return Modal(resonances, measured.mean(axis=0).reshape(2, -1), precision, np.empty(0))
+
+
+def train_modal(
+    signals: Sequence[Array], parts: Array, rng: np.random.Generator, *, pfa: float
+) -> Modal:
+    """Fit on some parts, and calibrate on one recording of each of the others."""
+    count = len(np.unique(parts))
+    held = hold_out(rng, parts, calibration_size(count, pfa))
+    shuffled = rng.permutation(np.flatnonzero(held))
+    one_each = shuffled[np.unique(parts[shuffled], return_index=True)[1]]
+    model = fit_modal([signals[k] for k in np.flatnonzero(~held)], count - len(one_each))
+    scores = [model.departure(signals[k]).score for k in one_each]
+    return replace(model, calibration=np.sort(scores))
+
+
+def calibration_size(parts: int, pfa: float) -> int:
+    """A quarter of the parts, or as many more as the false-alarm rate needs."""
+    if not 0 < pfa < 1:
+        raise InputError(f"the false-alarm rate must lie between 0 and 1, not {pfa:g}")
+    needed, spare = least_calibration(pfa), parts - LEAST_TO_FIT
+    if spare < needed:
+        advice = f", or ask for a rate of {np.ceil(1e4 / (spare + 1)) / 1e4:g}" if spare > 0 else ""
+        raise InputError(
+            f"too few good parts for a false-alarm rate of {pfa:g}: there are {parts}, and it takes "
+            f"{LEAST_TO_FIT + needed} ({LEAST_TO_FIT} to fit and {needed} to set the threshold). "
+            f"Add parts{advice}"
+        )
+    return min(max(needed, parts // 4), spare)
+
+
+def _covariance(measured: Array, factors: int) -> Array:
+    spread = measured.std(axis=0, ddof=1).clip(_LEAST_SPREAD)
+    correlation = np.eye(len(spread))
+    if factors := min(factors, len(spread) // 3):
+        from sklearn.decomposition import FactorAnalysis
+        from sklearn.exceptions import ConvergenceWarning
+
+        analysis = FactorAnalysis(factors, svd_method="lapack", max_iter=50, tol=0.1)
+        # Where one factor explains a measurement almost wholly, the likelihood creeps for ever.
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            analysis.fit((measured - measured.mean(axis=0)) / spread)
+        correlation = analysis.get_covariance() + _LEAST_UNEXPLAINED * correlation
+    return np.asarray(correlation * np.outer(spread, spread))
+
+
+def _blind_to_scale(precision: Array) -> Array:
+    """Gives a common factor on all frequencies an infinite variance."""
+    common = np.repeat([1.0, 0.0], len(precision) // 2)
+    pull = precision @ common
+    return np.asarray(precision - np.outer(pull, pull / (common @ pull)))
+
+
+@dataclass(frozen=True)
+class Inspector:
+    """A model, with the recordings that it suits and the false-alarm rate that it was asked for."""
+
+    model: Modal
+    rate: float
+    channels: int
+    pfa: float
+
+
+def save_inspector(path: Path, inspector: Inspector) -> None:
+    model, found = inspector.model, inspector.model.resonances
+    arrays = vars(inspector) | vars(model) | vars(found) | {"samples": found.axis.samples}
+    nested = {"model", "resonances", "axis"}
+    save_model(path, _KIND, {name: a for name, a in arrays.items() if name not in nested})
+
+
+def load_inspector(path: Path) -> Inspector:
+    stored = load_model(path, _KIND)
+    with parsing(path, "a resonance model"):
+        found = Resonances(LogAxis(int(stored["samples"])), stored["template"], stored["edges"])
+        model = Modal(found, stored["usual"], stored["precision"], stored["calibration"])
+        if not (all(np.isfinite(array).all() for array in stored.values()) and _is_whole(model)):
+            raise ValueError("its arrays do not fit together")
+        return Inspector(
+            model, float(stored["rate"]), int(stored["channels"]), float(stored["pfa"])
+        )
+
+
+def _is_whole(model: Modal) -> bool:
+    found, count = model.resonances, len(model.resonances.edges) - 1
+    return bool(
+        found.template.shape == found.axis.centres.shape
+        and found.edges.dtype.kind == "i"
+        and (np.diff([-1, *found.edges, len(found.template)]) > 0).all()
+        and model.usual.shape == (2, count)
+        and model.precision.shape == (2 * count, 2 * count)
+        and model.calibration.ndim == 1
+    )
