@@ -35,8 +35,10 @@ def primary_features(signal: Array) -> Array:
     if signal.shape[-1] < FRAME:
         raise InputError(f"a signal needs at least {FRAME} samples, not {signal.shape[-1]}")
     rows = signal.reshape(-1, signal.shape[-1])
-    power = np.array([band_power(row, WINDOW, SHIFT, mel_filters()) for row in rows])
-    return np.asarray(np.log(np.maximum(power, LEAST_POWER))).reshape(*signal.shape[:-1], -1, BANDS)
+    features = np.empty((len(rows), (rows.shape[1] - FRAME) // SHIFT + 1, BANDS), np.float32)
+    for row, own in zip(rows, features, strict=True):
+        np.log(np.maximum(band_power(row, WINDOW, SHIFT, mel_filters()), LEAST_POWER), out=own)
+    return features.reshape(*signal.shape[:-1], -1, BANDS)
 
 
 def standardiser(features: Array, axis: tuple[int, ...]) -> Transform:

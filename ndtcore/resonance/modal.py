@@ -7,22 +7,18 @@ overall damping. A factor model learns those, and what it cannot explain is susp
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
 from ndtcore.arrays import Array
-from ndtcore.errors import InputError, parsing
-from ndtcore.io.models import load_model, save_model
+from ndtcore.errors import InputError
 from ndtcore.resonance.resonances import Resonances, find_resonances
-from ndtcore.resonance.spectra import LogAxis
 from ndtcore.stats.conformal import conformal_p_values, hold_out, least_calibration
 
 LEAST_TO_FIT = 9
 _MOST_FACTORS, _PARTS_PER_FACTOR = 8, 10
 _TAIL = 16.0  # Student's degrees of freedom: one wild measurement must not condemn a part
 _LEAST_SPREAD, _LEAST_UNEXPLAINED = 1e-6, 1e-4
-_KIND = "resonance"
 
 
 @dataclass(frozen=True)
@@ -118,44 +114,3 @@ def _blind_to_scale(precision: Array) -> Array:
     common = np.repeat([1.0, 0.0], len(precision) // 2)
     pull = precision @ common
     return np.asarray(precision - np.outer(pull, pull / (common @ pull)))
-
-
-@dataclass(frozen=True)
-class Inspector:
-    """A model, with the recordings that it suits and the false-alarm rate that it was asked for."""
-
-    model: Modal
-    rate: float
-    channels: int
-    pfa: float
-
-
-def save_inspector(path: Path, inspector: Inspector) -> None:
-    model, found = inspector.model, inspector.model.resonances
-    arrays = vars(inspector) | vars(model) | vars(found) | {"samples": found.axis.samples}
-    nested = {"model", "resonances", "axis"}
-    save_model(path, _KIND, {name: a for name, a in arrays.items() if name not in nested})
-
-
-def load_inspector(path: Path) -> Inspector:
-    stored = load_model(path, _KIND)
-    with parsing(path, "a resonance model"):
-        found = Resonances(LogAxis(int(stored["samples"])), stored["template"], stored["edges"])
-        model = Modal(found, stored["usual"], stored["precision"], stored["calibration"])
-        if not (all(np.isfinite(array).all() for array in stored.values()) and _is_whole(model)):
-            raise ValueError("its arrays do not fit together")
-        return Inspector(
-            model, float(stored["rate"]), int(stored["channels"]), float(stored["pfa"])
-        )
-
-
-def _is_whole(model: Modal) -> bool:
-    found, count = model.resonances, len(model.resonances.edges) - 1
-    return bool(
-        found.template.shape == found.axis.centres.shape
-        and found.edges.dtype.kind == "i"
-        and (np.diff([-1, *found.edges, len(found.template)]) > 0).all()
-        and model.usual.shape == (2, count)
-        and model.precision.shape == (2 * count, 2 * count)
-        and model.calibration.ndim == 1
-    )

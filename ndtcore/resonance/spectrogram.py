@@ -11,14 +11,16 @@ from numba import njit, uint64
 
 from ndtcore.arrays import Array
 
-_LANES = 32
+_LANES = 64  # the compiler does not vectorise shorter loops
 
 
 def band_power(signal: Array, window: Array, shift: int, filters: Array) -> Array:
     """(frames, bands), with no padding. The window's length must be a power of two, and
     `filters` is (bands, bins)."""
     arrays = (np.require(array, np.float32, "CW") for array in (signal, window, filters))
-    return _band_power(*arrays, shift, *_tables(len(window)))
+    used = filters != 0
+    spans = np.column_stack([used.argmax(axis=1), used.shape[1] - used[:, ::-1].argmax(axis=1)])
+    return _band_power(*arrays, spans, shift, *_tables(len(window)))
 
 
 @cache
@@ -32,31 +34,36 @@ def _tables(length: int) -> tuple[Array, Array]:
 
 @njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
 def _band_power(
-    signal: Array, window: Array, filters: Array, shift: int, order: Array, roots: Array
+    signal: Array,
+    window: Array,
+    filters: Array,
+    spans: Array,
+    shift: int,
+    order: Array,
+    roots: Array,
 ) -> Array:
     half, frames = len(order), (len(signal) - len(window)) // shift + 1
     result = np.empty((frames, len(filters)), np.float32)
     real, imaginary = np.empty(half * _LANES, np.float32), np.empty(half * _LANES, np.float32)
-    power, bands = np.empty(_LANES, np.float32), np.empty((len(filters), _LANES), np.float32)
+    power, total = np.empty((half + 1) * _LANES, np.float32), np.empty(_LANES, np.float32)
     for first in range(0, frames, _LANES):
-        for lane in range(_LANES):  # even samples are the real part, and odd ones the imaginary
-            start = min(first + lane, frames - 1) * shift
-            for row in range(half):
-                place, at = uint64(row * _LANES + lane), uint64(start + 2 * row)
-                real[place] = signal[at] * window[uint64(2 * row)]
-                imaginary[place] = signal[at + uint64(1)] * window[uint64(2 * row + 1)]
+        lanes = min(_LANES, frames - first)
+        for row in range(half):  # even samples are the real part, and odd ones the imaginary
+            even, odd = window[2 * row], window[2 * row + 1]
+            for lane in range(_LANES):
+                place = uint64(row * _LANES + lane)
+                at = uint64((first + min(lane, lanes - 1)) * shift + 2 * row)
+                real[place], imaginary[place] = even * signal[at], odd * signal[at + uint64(1)]
         _transform(real, imaginary, order, roots)
-        bands.fill(0)
-        for k in range(half + 1):
-            _bin_power(real, imaginary, order[k % half], order[(half - k) % half], roots[k], power)
-            for band in range(len(filters)):
+        _unpack_power(real, imaginary, order, roots, power)
+        for band, (low, high) in enumerate(spans):
+            total.fill(0)
+            for k in range(low, high):
                 weight = filters[band, k]
-                if weight:
-                    for lane in range(len(power)):
-                        bands[band, lane] += weight * power[lane]
-        for lane in range(min(_LANES, frames - first)):
-            for band in range(len(filters)):
-                result[first + lane, band] = bands[band, lane]
+                for lane in range(len(total)):
+                    total[lane] += weight * power[uint64(k * _LANES + lane)]
+            for lane in range(lanes):
+                result[first + lane, band] = total[lane]
     return result
 
 
@@ -78,13 +85,14 @@ def _transform(real: Array, imaginary: Array, order: Array, roots: Array) -> Non
 
 
 @njit(inline="always")
-def _bin_power(
-    real: Array, imaginary: Array, row: int, mirror: int, root: complex, power: Array
-) -> None:
-    """A bin of the real signal, from that of the packed one and its mirror image."""
-    for lane in range(len(power)):
-        a, b = uint64(row * _LANES + lane), uint64(mirror * _LANES + lane)
-        odd_x, odd_y = imaginary[a] + imaginary[b], real[b] - real[a]
-        x = real[a] + real[b] + root.real * odd_x - root.imag * odd_y
-        y = imaginary[a] - imaginary[b] + root.real * odd_y + root.imag * odd_x
-        power[lane] = np.float32(0.25) * (x * x + y * y)
+def _unpack_power(real: Array, imaginary: Array, order: Array, roots: Array, power: Array) -> None:
+    """Each bin of the real signal, from that of the packed one and its mirror image."""
+    half = len(order)
+    for k in range(half + 1):
+        row, mirror, root = order[k & (half - 1)], order[-k & (half - 1)], roots[k]
+        for lane in range(_LANES):
+            a, b = uint64(row * _LANES + lane), uint64(mirror * _LANES + lane)
+            odd_x, odd_y = imaginary[a] + imaginary[b], real[b] - real[a]
+            x = real[a] + real[b] + root.real * odd_x - root.imag * odd_y
+            y = imaginary[a] - imaginary[b] + root.real * odd_y + root.imag * odd_x
+            power[uint64(k * _LANES + lane)] = np.float32(0.25) * (x * x + y * y)

@@ -1,0 +1,67 @@
+"""`ndtbench resonance train` and `ndtbench resonance score`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ndtbench.options import DecimalMark, Out, Sheet
+
+if TYPE_CHECKING:
+    from ndtbench.resonance.command import Report
+
+app = typer.Typer()
+_commands = typer.Typer(help="Tell a cracked part by its sound.", no_args_is_help=True)
+app.add_typer(_commands, name="resonance")
+
+Folder = Annotated[
+    Path, typer.Argument(metavar="FOLDER", help="WAV files, or tables of time and amplitude.")
+]
+Model = Annotated[Path, typer.Option(metavar="FILE", help="The model, as plain arrays.")]
+
+
+@_commands.command()
+def train(
+    folder: Folder,
+    model: Model,
+    pfa: Annotated[
+        float, typer.Option(help="The share of good parts that may be rejected.")
+    ] = 0.05,
+    part_folders: Annotated[
+        bool, typer.Option("--part-folders", help="Each subfolder holds recordings of one part.")
+    ] = False,
+    sheet: Sheet = None,
+    decimal: DecimalMark = None,
+    out: Out = Path("resonance-results"),
+) -> None:
+    """Learn the resonances of good parts, and set the threshold."""
+    from ndtbench.resonance.command import train_folder
+
+    report = train_folder(
+        folder, model, out=out, pfa=pfa, part_folders=part_folders, sheet=sheet, decimal=decimal
+    )
+    _show(report, out)
+
+
+@_commands.command()
+def score(
+    folder: Folder,
+    model: Model,
+    sheet: Sheet = None,
+    decimal: DecimalMark = None,
+    out: Out = Path("resonance-results"),
+) -> None:
+    """Score recordings, the most suspect first, and say which resonances moved."""
+    from ndtbench.resonance.command import score_folder
+
+    _show(score_folder(folder, model, out=out, sheet=sheet, decimal=decimal), out)
+
+
+def _show(report: "Report", out: Path) -> None:
+    from ndtbench.terminal import show_table
+
+    for warning in report.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    show_table(report.table)
+    print(f"{report.summary}\nResults are in {out}")

@@ -1,0 +1,116 @@
+"""Recordings of sound: audio files, and tables of time and amplitude."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ndtcore.arrays import Array
+from ndtcore.errors import InputError, blaming, parsing
+from ndtcore.io.numbers import Decimal
+from ndtcore.io.tables import Table, read_table
+
+MAX_SAMPLES = 2**24  # of all channels
+LEAST_SAMPLES = 256
+_AUDIO = {".wav", ".flac"}
+_TABLES = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls", ".ods"}
+_TIME = re.compile(r"(time|zeit|temps|seconds?|t)(?![a-z])")
+_UNIT = re.compile(r"(?<![a-z])(m|milli|u|\u03bc|micro|n|nano)s(ec|econds?)?(?![a-z])")
+_SECONDS = {"m": 1e-3, "milli": 1e-3, "n": 1e-9, "nano": 1e-9}
+
+
+@dataclass(frozen=True)
+class Recording:
+    """`signal` is (channels, samples), and `rate` is in Hz."""
+
+    signal: Array
+    rate: float
+
+    @property
+    def format(self) -> tuple[float, int]:
+        """The sample rate and the number of channels."""
+        return self.rate, len(self.signal)
+
+
+def recording_files(folder: Path) -> list[Path]:
+    """Those in the folder and below it, by name, without hidden files; or the one file given."""
+    if folder.is_file():
+        return [folder]
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    files = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.suffix.lower() in _AUDIO | _TABLES
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        and not path.is_dir()
+    ]
+    if not files:
+        raise InputError(f"{folder}: no recordings ({', '.join(sorted(_AUDIO | _TABLES))})")
+    return files
+
+
+def read_recording(
+    path: Path, *, sheet: str | None = None, decimal: Decimal | None = None
+) -> Recording:
+    with blaming(path):
+        if path.suffix.lower() in _AUDIO:
+            recording = _from_audio(path)
+        else:
+            recording = _from_table(read_table(path, sheet=sheet, decimal=decimal))
+        if not np.isfinite(recording.signal).all():
+            raise InputError("some of its samples are not finite numbers")
+        return recording
+
+
+def _check_size(samples: int, channels: int) -> None:
+    if samples < LEAST_SAMPLES:
+        raise InputError(f"it has {samples} samples, and a recording needs {LEAST_SAMPLES}")
+    if samples * channels > MAX_SAMPLES:
+        raise InputError(f"longer than the limit of {MAX_SAMPLES} samples, over all channels")
+
+
+def _from_audio(path: Path) -> Recording:
+    import soundfile
+
+    with (
+        parsing(path, "an audio file"),
+        path.open("rb") as file,
+        soundfile.SoundFile(file) as sound,
+    ):
+        _check_size(sound.frames, sound.channels)
+        samples = sound.read(dtype="float32", always_2d=True)
+        return Recording(np.ascontiguousarray(samples.T), float(sound.samplerate))
+
+
+def _from_table(table: Table) -> Recording:
+    """Time is the column so named, or else the first. The others are channels."""
+    names = [name.strip("# ").casefold() for name in table.header]
+    clock = next((k for k, name in enumerate(names) if _TIME.match(name)), 0)
+    others = [k for k in range(max(map(len, table.rows))) if k != clock and any(table.text(k))]
+    _check_size(len(table), len(others))
+    step = _time_step(table, clock) * _time_unit(names[clock] if names else "")
+    columns = [table.numbers(k) for k in others]
+    # A column that only ever rises counts the rows; it is no sound.
+    channels = [column for column in columns if not (np.diff(column) > 0).all()]
+    if not channels:
+        raise InputError("it needs a column of time and one of amplitude")
+    if len(channels) < len(columns) and not (names and _TIME.match(names[clock])):
+        raise InputError("more than one column could be the time: put `time` at the head of one")
+    with np.errstate(over="ignore"):
+        return Recording(np.array(channels, np.float32), 1 / step)
+
+
+def _time_step(table: Table, clock: int) -> float:
+    time = table.numbers(clock)
+    steps, mean = np.diff(time), (time[-1] - time[0]) / (len(time) - 1)
+    worst = int(np.abs(steps - np.median(steps)).argmax())
+    if not np.abs(steps - mean).max() < 0.7 * mean:  # rounded times pass, and a lost row does not
+        raise table.error(worst + 1, clock, "breaks the even, rising steps that time must have")
+    return float(mean)
+
+
+def _time_unit(name: str) -> float:
+    found = _UNIT.search(name)
+    return _SECONDS.get(found[1], 1e-6) if found else 1.0
