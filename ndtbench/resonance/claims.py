@@ -13,7 +13,6 @@ from ndtcore.arrays import Array
 from ndtcore.resonance.features import fit_secondary
 from ndtcore.resonance.protocols import BINARY
 from ndtcore.stats.classification import Confusion, balanced_accuracy_on_grid
-from ndtsim.cogwheel.data_sets import RECORDINGS
 
 
 def paper(results: StudyResults) -> Iterator[Claim]:
@@ -32,9 +31,14 @@ def _sizes(results: StudyResults) -> Iterator[Claim]:
     claim = "The sizes of the primary and secondary features (sections 2.2 and 3.1.4)"
     yield Claim(claim, printed, measured, measured == printed)
 
-    totals = [sum(counts) for counts in RECORDINGS.values()]
+    totals = [
+        sum(specimen.role == "train" for specimen in results.specimens(excitation).specimens)
+        for excitation in published.EXCITATIONS
+        if excitation in results.study.conditions
+    ]
     claim = "The numbers of recordings for chirp, RC2 and sinc (Tables 2 and 3)"
-    yield Claim(claim, "180, 180, 232", ", ".join(map(str, totals)), totals == [180, 180, 232])
+    holds = totals == [180, 180, 232] if len(totals) == len(published.EXCITATIONS) else None
+    yield Claim(claim, "180, 180, 232", ", ".join(map(str, totals)), holds)
 
     built = results.table("architectures").query("features == 'primary'").set_index("network")
     sizes = str(built.loc["cnn", "sizes"])

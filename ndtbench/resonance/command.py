@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,11 @@ from ndtcore.io.numbers import Decimal
 from ndtcore.io.recordings import Recording, read_recording, recording_files
 from ndtcore.resonance import health
 from ndtcore.resonance.inspector import Inspector, load_inspector, save_inspector
-from ndtcore.resonance.modal import Departure, train_modal
+from ndtcore.resonance.modal import Departure, strays, train_modal
 
 MAX_TRAINING_SAMPLES = 250_000_000
 _AMPLE_TO_FIT = 19
+_LEAST_LIKELY_RATE = 1000.0
 _MOVED = 4.0  # standard deviations
 
 
@@ -71,6 +73,9 @@ def train_folder(
     used = len(set(parts)) - aside
     summary = f"{len(table)} resonances from {used} parts; {aside} more set the threshold"
     warnings = _clipping([(each.path, each.clipped) for each in heard]) + _copies(heard)
+    warnings += [*_strays(inspector, heard), *_shortest(heard)]
+    if inspector.rate < _LEAST_LIKELY_RATE:
+        warnings.append(f"the rate is only {inspector.rate:.4g} Hz: is time in seconds?")
     if used < _AMPLE_TO_FIT:
         warnings.append(f"only {used} parts were left to fit: add parts, or raise --pfa")
     return Report(table, summary, warnings)
@@ -135,6 +140,9 @@ def _training_set(paths: list[Path], sheet: str | None, decimal: Decimal | None)
     for each, length in zip(heard, lengths, strict=True):
         with blaming(each.path):
             health.check_length(length, int(np.median(lengths)), 0.5, "the median recording")
+    for each in heard:
+        with blaming(each.path):
+            health.check_onset(each.recording.signal, min(lengths))
     return heard
 
 
@@ -172,6 +180,19 @@ def _moved(changes: pd.DataFrame) -> str:
 
 def _clipping(counts: list[tuple[Any, int]]) -> list[str]:
     return [f"{name}: {count} samples are clipped" for name, count in counts if count]
+
+
+def _strays(inspector: Inspector, heard: list[_Heard]) -> Iterator[str]:
+    """One bad part among the good ones can lift the threshold over every crack."""
+    signals = [each.recording.signal for each in heard]
+    for each in compress(heard, strays(inspector.model.resonances, signals)):
+        yield f"{each.path} is unlike the rest: remove it unless it is a good part"
+
+
+def _shortest(heard: list[_Heard]) -> Iterator[str]:
+    lengths = [each.recording.signal.shape[1] for each in heard]
+    if (least := min(lengths)) < 0.9 * np.median(lengths):
+        yield f"{heard[lengths.index(least)].path} has only {least} samples: all are cut to that"
 
 
 def _copies(heard: list[_Heard]) -> list[str]:

@@ -8,16 +8,19 @@ import numpy as np
 
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError, blaming, parsing
-from ndtcore.io.numbers import Decimal
+from ndtcore.io.numbers import Decimal, looks_numeric
 from ndtcore.io.tables import Table, read_table
+from ndtcore.io.wave_checks import check_wave
 
 MAX_SAMPLES = 2**24  # of all channels
 LEAST_SAMPLES = 256
+_LARGEST = 1e15  # squares must fit in single precision
 _AUDIO = {".wav", ".flac"}
 _TABLES = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls", ".ods"}
 _TIME = re.compile(r"(time|zeit|temps|seconds?|t)(?![a-z])")
 _UNIT = re.compile(r"(?<![a-z])(m|milli|u|\u03bc|micro|n|nano)s(ec|econds?)?(?![a-z])")
 _SECONDS = {"m": 1e-3, "milli": 1e-3, "n": 1e-9, "nano": 1e-9}
+_TWO_COLUMNS = "it needs a column of time and one of amplitude"
 
 
 @dataclass(frozen=True)
@@ -59,8 +62,8 @@ def read_recording(
             recording = _from_audio(path)
         else:
             recording = _from_table(read_table(path, sheet=sheet, decimal=decimal))
-        if not np.isfinite(recording.signal).all():
-            raise InputError("some of its samples are not finite numbers")
+        if not (np.abs(recording.signal) < _LARGEST).all():
+            raise InputError(f"damaged: some samples are not finite, or are over {_LARGEST:g}")
         return recording
 
 
@@ -74,14 +77,16 @@ def _check_size(samples: int, channels: int) -> None:
 def _from_audio(path: Path) -> Recording:
     import soundfile
 
-    with (
-        parsing(path, "an audio file"),
-        path.open("rb") as file,
-        soundfile.SoundFile(file) as sound,
-    ):
-        _check_size(sound.frames, sound.channels)
-        samples = sound.read(dtype="float32", always_2d=True)
-        return Recording(np.ascontiguousarray(samples.T), float(sound.samplerate))
+    with parsing(path, "an audio file"):
+        with path.open("rb") as file:
+            check_wave(file)
+        try:
+            with soundfile.SoundFile(path) as sound:
+                _check_size(sound.frames, sound.channels)
+                samples = sound.read(dtype="float32", always_2d=True)
+                return Recording(np.ascontiguousarray(samples.T), float(sound.samplerate))
+        except soundfile.LibsndfileError as error:
+            raise ValueError(error.error_string) from None  # its own text repeats the path
 
 
 def _from_table(table: Table) -> Recording:
@@ -90,16 +95,29 @@ def _from_table(table: Table) -> Recording:
     clock = next((k for k, name in enumerate(names) if _TIME.match(name)), 0)
     others = [k for k in range(max(map(len, table.rows))) if k != clock and any(table.text(k))]
     _check_size(len(table), len(others))
+    if not others:
+        raise InputError(_TWO_COLUMNS)
+    _check_ends(table, max(clock, *others))
     step = _time_step(table, clock) * _time_unit(names[clock] if names else "")
     columns = [table.numbers(k) for k in others]
     # A column that only ever rises counts the rows; it is no sound.
     channels = [column for column in columns if not (np.diff(column) > 0).all()]
     if not channels:
-        raise InputError("it needs a column of time and one of amplitude")
+        raise InputError(_TWO_COLUMNS)
     if len(channels) < len(columns) and not (names and _TIME.match(names[clock])):
         raise InputError("more than one column could be the time: put `time` at the head of one")
     with np.errstate(over="ignore"):
         return Recording(np.array(channels, np.float32), 1 / step)
+
+
+def _check_ends(table: Table, column: int) -> None:
+    """A damaged first row would pass for the header, and a cut last number for a whole one."""
+    heads = table.header[: column + 1]
+    if any(looks_numeric(head) and not head.isdigit() for head in heads):
+        raise InputError(f"damaged: above line {table.lines[0]}, {heads} mixes numbers and text")
+    *lengths, last = (len(cell.lstrip("+-")) for cell in table.text(column))
+    if 0 < last < min(lengths) == max(lengths):
+        raise table.error(len(table) - 1, column, "is cut short")
 
 
 def _time_step(table: Table, clock: int) -> float:
@@ -108,7 +126,8 @@ def _time_step(table: Table, clock: int) -> float:
     worst = int(np.abs(steps - np.median(steps)).argmax())
     if not np.abs(steps - mean).max() < 0.7 * mean:  # rounded times pass, and a lost row does not
         raise table.error(worst + 1, clock, "breaks the even, rising steps that time must have")
-    return float(mean)
+    rows = np.arange(len(time)) - (len(time) - 1) / 2
+    return float(rows @ (time - time[0]) / (rows @ rows))  # least squares evens out the rounding
 
 
 def _time_unit(name: str) -> float:

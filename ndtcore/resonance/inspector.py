@@ -9,7 +9,7 @@ from ndtcore.arrays import Array
 from ndtcore.errors import parsing
 from ndtcore.io.models import load_model, save_model
 from ndtcore.io.recordings import MAX_SAMPLES, Recording
-from ndtcore.resonance.health import check_alike, check_length
+from ndtcore.resonance.health import check_alike, check_length, check_onset
 from ndtcore.resonance.modal import Departure, Modal
 from ndtcore.resonance.resonances import Resonances
 from ndtcore.resonance.spectra import LogAxis
@@ -45,9 +45,9 @@ class Inspector:
 
     def inspect(self, recording: Recording) -> Departure:
         check_alike(recording, (self.rate, self.channels), "the model")
-        check_length(
-            recording.signal.shape[1], self.model.resonances.axis.samples, 0.9, "the model"
-        )
+        samples = self.model.resonances.axis.samples
+        check_length(recording.signal.shape[1], samples, 0.9, "the model")
+        check_onset(recording.signal, samples)
         return self.model.departure(recording.signal)
 
 

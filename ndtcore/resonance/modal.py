@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ndtcore.arrays import Array
+from ndtcore.arrays import Array, Mask
 from ndtcore.errors import InputError
 from ndtcore.resonance.resonances import Resonances, find_resonances
 from ndtcore.stats.conformal import conformal_p_values, hold_out, least_calibration
@@ -19,6 +19,8 @@ LEAST_TO_FIT = 9
 _MOST_FACTORS, _PARTS_PER_FACTOR = 8, 10
 _TAIL = 16.0  # Student's degrees of freedom: one wild measurement must not condemn a part
 _LEAST_SPREAD, _LEAST_UNEXPLAINED = 1e-6, 1e-4
+_STRAY = 6.0  # times the median score
+_NORMAL_QUARTILE = 0.6745
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,16 @@ def train_modal(
     return replace(model, calibration=np.sort(scores))
 
 
+def strays(resonances: Resonances, signals: Sequence[Array]) -> Mask:
+    """Marks recordings that are far from the rest. It uses medians: a fit would absorb them."""
+    measured = np.array([resonances.measure(signal) for signal in signals])
+    change = measured - np.median(measured, axis=0)
+    change[:, 0] -= np.median(change[:, 0], axis=1, keepdims=True)
+    spread = (np.median(np.abs(change), axis=0) / _NORMAL_QUARTILE).clip(_LEAST_SPREAD)
+    scores = np.array([Departure(own, own / spread).score for own in change])
+    return np.asarray(scores > _STRAY * np.median(scores))
+
+
 def calibration_size(parts: int, pfa: float) -> int:
     """A quarter of the parts, or as many more as the false-alarm rate needs."""
     if not 0 < pfa < 1:
@@ -87,9 +99,9 @@ def calibration_size(parts: int, pfa: float) -> int:
     if spare < needed:
         advice = f", or ask for a rate of {np.ceil(1e4 / (spare + 1)) / 1e4:g}" if spare > 0 else ""
         raise InputError(
-            f"too few good parts for a false-alarm rate of {pfa:g}: there are {parts}, and it takes "
-            f"{LEAST_TO_FIT + needed} ({LEAST_TO_FIT} to fit and {needed} to set the threshold). "
-            f"Add parts{advice}"
+            f"too few good parts for a false-alarm rate of {pfa:g}: there are {parts}, and it "
+            f"takes {LEAST_TO_FIT + needed} ({LEAST_TO_FIT} to fit and {needed} to set the "
+            f"threshold). Add parts{advice}"
         )
     return min(max(needed, parts // 4), spare)
 

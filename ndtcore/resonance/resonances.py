@@ -25,26 +25,24 @@ class Resonances:
     template: Array
     edges: Array
 
-    def aligned(self, signal: Array) -> tuple[Array, int]:
-        """The spectrum, moved onto the template, and by how many cells."""
-        power = self.axis.power(signal)
-        lag = self.axis.lag(power, self.template)
-        return lowered(power, lag), lag
-
     def measure(self, signal: Array) -> Array:
         """The ln of each resonance's frequency and of its width over frequency; (2, resonances).
 
         The frequency is the centroid of squared power. The width is that of a flat band with the
         same sums of power and of squared power, so both damping and splitting raise it.
         """
-        power, lag = self.aligned(signal)
-        power = power[: self.edges[-1]].astype(float)
-        square, centres = power**2, self.axis.centres[: len(power)]
+        axis, power = self.axis, self.axis.spectrum(signal)
+        lag = axis.lag(axis.cells(power), self.template)
+        # The sums are over bins: a cell can be as wide as a resonance, and would blur it.
+        edges = np.searchsorted(axis.bins, axis.centres[self.edges] + lag * axis.step)
+        edges = edges.clip(max=len(power) - 1)
+        power_span = power * axis.spans
+        square_span = power * power_span
         total, weight, moment = (
-            np.add.reduceat(values, self.edges[:-1]) for values in (power, square, square * centres)
+            np.add.reduceat(values, edges)[:-1]
+            for values in (power_span, square_span, square_span * axis.bins)
         )
-        step = self.axis.step
-        return np.array([moment / weight + lag * step, np.log(step * total**2 / weight)])
+        return np.array([moment / weight, np.log(total**2 / weight)])
 
 
 def find_resonances(signals: Sequence[Array]) -> Resonances:
@@ -53,7 +51,7 @@ def find_resonances(signals: Sequence[Array]) -> Resonances:
 
     axis = LogAxis(min(signal.shape[1] for signal in signals))
     chosen = signals[:: -(-len(signals) // _TEMPLATE_RECORDINGS)]
-    spectra = [axis.power(signal) for signal in chosen]
+    spectra = [axis.cells(axis.spectrum(signal)) for signal in chosen]
     template = spectra[0]
     for _ in range(2):
         lags = np.array([axis.lag(power, template) for power in spectra])

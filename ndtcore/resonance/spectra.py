@@ -36,7 +36,7 @@ class LogAxis:
 
     @cached_property
     def _length(self) -> int:
-        """Padding to twice the record makes a band's power independent of where the bins fall."""
+        """Padding to twice the record makes a band's sums independent of where the bins fall."""
         return int(fft.next_fast_len(2 * self.samples, real=True))
 
     @cached_property
@@ -50,16 +50,30 @@ class LogAxis:
         left = np.linspace(1 / _FADE, 0, self.samples).clip(max=1)
         return np.asarray(np.sin(np.pi / 2 * left) ** 2, np.float32)
 
-    def power(self, signal: Array) -> Array:
-        """The mean power in each cell, of all channels, as a share of the highest."""
+    @cached_property
+    def bins(self) -> Array:
+        """ln(frequency) of the bins of `spectrum`. The first, at zero, counts as half a bin."""
+        return np.log(np.arange(self._length // 2 + 1).clip(0.5) / self._length)
+
+    @cached_property
+    def spans(self) -> Array:
+        """The width of each bin, in ln(frequency)."""
+        return np.asarray(np.exp(-self.bins) / self._length)
+
+    def spectrum(self, signal: Array) -> Array:
+        """The power in each bin, of all channels, as a share of the highest."""
         signal = signal[:, : self.samples]
         if (signal == signal[:, :1]).all():
             raise InputError(f"it is silent for the {self.samples} samples that are used")
         centred = signal - signal.mean(axis=1, keepdims=True, dtype=float)
         level = (centred / np.abs(centred).max()).astype(np.float32)
         spectrum = fft.rfft(level * self._taper[: level.shape[1]], self._length)
-        bins = (spectrum.real**2 + spectrum.imag**2).sum(axis=0)
-        total = np.interp(self._edges, np.arange(len(bins)) + 0.5, np.cumsum(bins, dtype=float))
+        power = (spectrum.real**2 + spectrum.imag**2).sum(axis=0)
+        return np.asarray(np.maximum(power / power.max(), _RANGE), float)
+
+    def cells(self, spectrum: Array) -> Array:
+        """The mean power in each cell, as a share of the highest."""
+        total = np.interp(self._edges, np.arange(len(spectrum)) + 0.5, np.cumsum(spectrum))
         power = np.diff(total) / np.diff(self._edges)
         return np.asarray(np.maximum(power / power.max(), _RANGE), np.float32)
 

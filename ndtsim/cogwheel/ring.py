@@ -64,7 +64,7 @@ class Modes:
 
 
 @cache
-def ring_modes(ring: Ring = Ring(), highest: float = 200e3) -> Modes:  # noqa: B008
+def ring_modes(ring: Ring = Ring(), highest: float = 200e3) -> Modes:
     step = 1e-5
     thicker = replace(ring, thickness=ring.thickness * (1 + step))
     wider = replace(ring, bore=ring.bore * (1 + step))

@@ -6,8 +6,9 @@ description: >-
   and the threshold is conformal, from intact wheels of its own. A crack lowers some frequency by
   the share in the condition's name; in the damped conditions it adds loss too. The searches and the
   binary networks get 20 cracked wheels to train on, and modal gets none. The oracle reads the true
-  frequencies. Below the paper scale the networks run in shift_1pct alone, for 6 to 20 epochs, and
-  their names end in _cut; and the HMM gets 3 iterations in place of 20.
+  frequencies. Below the paper scale the networks run in shift_1pct alone, the binary ones on the
+  primary features and for 30 epochs, with _cut after their names; and the HMM gets 3 iterations in
+  place of 20.
 output: score
 specimens: ndtbench.resonance.sources:unseen_wheels
 parameters:
@@ -37,26 +38,27 @@ methods:
     conditions: [shift_1pct]
   hmm_primary:
     <<: &grouped {function: ndtcore.resonance.methods:classify, kind: published}
-    parameters: &hmm {classifier: hmm, scaling: [cell], options: {iterations: 3}}
+    parameters: &hmm
+      {classifier: hmm, scaling: [none, cell], search: true, options: {iterations: 3}}
   hmm_secondary: {<<: *grouped, parameters: {<<: *hmm, features: secondary}}
   svm_primary:
     <<: *grouped
-    parameters: &svm {classifier: svm, scaling: [none, cell], search: true}
+    parameters: &svm {classifier: svm, scaling: [none, band, cell], search: true}
   svm_secondary: {<<: *grouped, parameters: {<<: *svm, features: secondary}}
   isolation_forest_primary:
     <<: *grouped
     parameters: &forest {classifier: isolation_forest, options: {trees: 200}}
   isolation_forest_secondary: {<<: *grouped, parameters: {<<: *forest, features: secondary}}
-  autoencoder_primary_cut:
+  autoencoder_primary:
     <<: &headline {<<: *grouped, conditions: [shift_1pct]}
-    parameters: &cut {classifier: autoencoder, scaling: [cell], options: {epochs: 20}}
-  autoencoder_secondary_cut: {<<: *headline, parameters: {<<: *cut, features: secondary}}
+    parameters: &ae {classifier: autoencoder, scaling: [cell]}
+  autoencoder_secondary: {<<: *headline, parameters: {<<: *ae, features: secondary}}
   feed_forward_primary_cut:
     <<: *headline
-    parameters: {classifier: feed_forward, scaling: [cell], options: {epochs: 10}}
+    parameters: {classifier: feed_forward, scaling: [cell], options: {epochs: 30}}
   cnn_primary_cut:
     <<: *headline
-    parameters: {classifier: cnn, scaling: [cell], options: {epochs: 6}}
+    parameters: {classifier: cnn, scaling: [cell], options: {epochs: 30}}
   pca_residual:
     function: ndtcore.resonance.methods:classify
     kind: ours
@@ -78,6 +80,15 @@ panels:
       conditions: [shift_0.1pct, shift_0.3pct, shift_1pct]
       methods: &best [modal, hmm_primary, svm_primary, isolation_forest_primary, pca_residual, oracle]
     caption: POD against the severity of a crack that adds no damping.
+  damping:
+    function: ndtbench.figures.curves:sweep
+    parameters:
+      metric: pod_at_pfa5
+      parameter: damping
+      label: Added loss 1 / Q (share of the drop in frequency)
+      conditions: [shift_0.3pct, damped_0.3pct]
+      methods: [modal, hmm_primary, svm_primary, isolation_forest_primary, pca_residual]
+    caption: POD of a crack of 0.3%, without and with added damping.
   roc:
     function: ndtbench.figures.curves:roc
     parameters: {methods: *best}
@@ -96,8 +107,8 @@ scales:
       few_wheels_1pct: null
     methods:
       modal_calibrated: {parameters: {pfa: 0.25}}
-      autoencoder_primary_cut: null
-      autoencoder_secondary_cut: null
+      autoencoder_primary: null
+      autoencoder_secondary: null
       feed_forward_primary_cut: {parameters: {options: {epochs: 1}}}
       cnn_primary_cut: null
   paper:
@@ -110,14 +121,10 @@ scales:
     methods:
       hmm_primary: {parameters: {options: {iterations: 20}}}
       hmm_secondary: {parameters: {options: {iterations: 20}}}
-      autoencoder_primary_cut: null
-      autoencoder_secondary_cut: null
       feed_forward_primary_cut: null
       cnn_primary_cut: null
-      autoencoder_primary:
-        <<: &full {<<: *grouped, conditions: [shift_1pct, damped_0.3pct]}
-        parameters: &ae {classifier: autoencoder, scaling: [cell]}
-      autoencoder_secondary: {<<: *full, parameters: {<<: *ae, features: secondary}}
+      autoencoder_primary: &full {<<: *grouped, conditions: [shift_1pct, damped_0.3pct]}
+      autoencoder_secondary: *full
       feed_forward_primary: {<<: *full, parameters: &ff {classifier: feed_forward, scaling: [cell]}}
       feed_forward_secondary: {<<: *full, parameters: {<<: *ff, features: secondary}}
       cnn_primary: {<<: *full, parameters: &cnn {classifier: cnn, scaling: [cell]}}

@@ -61,6 +61,7 @@ def test_score_ranks_the_cracked_part_first_and_names_its_resonance(cli, trained
         (np.c_[tap(0), tap(1)], RATE, "2 channel"),
         (np.c_[tap(0), 0 * tap(0)], RATE, "channel 2 is silent"),
         (tap(0)[:1000], RATE, "too short"),
+        (np.append(np.zeros(4000), tap(0)), RATE, "struck after the 4000 samples"),
         (np.append(tap(0), np.nan), RATE, "not finite"),
     ],
 )
@@ -101,41 +102,15 @@ def test_missing_damaged_and_oversized_input_is_named(trained, tmp_path, monkeyp
     refused(trained / "good", "limit of 1000")
 
 
-@pytest.mark.parametrize(
-    ("header", "row", "per_second"),
-    [
-        ("", "{t:.5f} {x}", 1),
-        ("Scope 1\nSegments 1\nTime Ampl\n", "{t} {x}", 1),
-        ("Zeit [ms];Kanal\n", "{t};{x}", 1e3),
-        ("time_us,volts,\n", "{t},{x},", 1e6),
-        ("Time (µs)\tA\n", "{t}\t{x}", 1e6),
-        ("Time,Channel A\n(ms),(V)\n", "{t},{x}", 1e3),
-        (",time,amplitude\n", "{n},{t},{x}", 1),
-        ("amplitude,t\n", "{x},{t}", 1),
-    ],
-)
-def test_tables_as_people_save_them(tmp_path, header, row, per_second):
-    signal = tap(0)[:1000]
-    body = "\n".join(row.format(n=n, t=per_second * TIME[n], x=x) for n, x in enumerate(signal))
-    text = header + (body.replace(".", ",") if ";" in row else body)
-    (tmp_path / "tap.csv").write_text(text, encoding="utf-8")
-    recording = read_recording(tmp_path / "tap.csv")
-    assert recording.rate == pytest.approx(RATE, rel=5e-4)
-    assert np.array_equal(recording.signal, [signal.astype(np.float32)])
-
-
-@pytest.mark.parametrize(
-    ("table", "cause"),
-    [
-        (np.delete(np.c_[TIME, tap(0)], 500, axis=0), "line 501.*even"),
-        (np.c_[tap(0)], "a column of time and one of amplitude"),
-        (np.c_[np.arange(4000), TIME, tap(0)], "more than one column could be the time"),
-    ],
-)
-def test_a_table_without_a_clear_clock_is_refused(tmp_path, table, cause):
-    np.savetxt(tmp_path / "tap.txt", table[:1000])
-    with pytest.raises(InputError, match=cause):
-        read_recording(tmp_path / "tap.txt")
+def test_training_warns_of_a_bad_part_a_copy_and_a_short_recording(trained, tmp_path):
+    folder = shutil.copytree(trained / "good", tmp_path / "parts")
+    soundfile.write(folder / "cracked.wav", tap(50, 0.03), RATE)
+    soundfile.write(folder / "short.wav", tap(51)[:3000], RATE)
+    shutil.copy(folder / "03.wav", folder / "twin.wav")
+    copy, stray, short = train_folder(folder, tmp_path / "model", out=tmp_path / "out").warnings
+    assert "twin.wav is a copy of 03.wav" in copy
+    assert "cracked.wav is unlike the rest" in stray
+    assert "short.wav has only 3000 samples" in short
 
 
 def test_it_separates_cracked_concrete_from_sound(public, tmp_path):

@@ -20,7 +20,7 @@ def five():
 
 @pytest.fixture(scope="module")
 def unseen():
-    counts = {"training": 15, "tuning": 1, "threshold": 2, "clean": 6, "flawed": 6}
+    counts = {"training": 40, "tuning": 1, "threshold": 2, "clean": 6, "flawed": 6}
     crack = {"severity_percent": 1, "damping": 0, "mode_scatter_percent": 0.03}
     rng = np.random.default_rng(1)
     return list(sources.unseen_wheels(rng, excitation="chirp", **crack, **counts))
@@ -29,7 +29,7 @@ def unseen():
 @pytest.mark.parametrize("method", [methods.modal, methods.oracle])
 def test_unheard_cracked_wheels_come_first(unseen, method):
     assert len({specimen.group for specimen in unseen}) == len(unseen)
-    scores = list(method(unseen[:16], [s.data for s in unseen[18:]], None))
+    scores = list(method(unseen[:41], [s.data for s in unseen[43:]], None))
     assert min(scores[6:]) > max(scores[:6])
 
 

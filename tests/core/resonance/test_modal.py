@@ -36,7 +36,9 @@ def inspector():
 
 def test_it_finds_the_frequencies_and_widths(inspector):
     assert inspector.frequencies == pytest.approx(TONES, rel=3e-3)
-    assert inspector.widths == pytest.approx(np.pi * TONES / QUALITY, rel=0.06)
+    widths = inspector.widths / (np.pi * TONES / QUALITY)
+    assert widths[1:] == pytest.approx(1, rel=0.04)
+    assert 1 < widths[0] < 1.3  # the lowest outlasts the record, which widens it
 
 
 @given(seeds, st.floats(-12, 12), st.floats(0.975, 1.025))
@@ -44,7 +46,7 @@ def test_it_ignores_gain_and_a_common_scale(inspector, seed, log_gain, scale):
     plain = inspector.model.departure(bell(seed))
     louder = inspector.model.departure(10**log_gain * (bell(seed) + 0.3))
     assert louder.z == pytest.approx(plain.z, abs=1e-3)
-    assert inspector.model.departure(bell(seed, scale)).z == pytest.approx(plain.z, abs=0.4)
+    assert inspector.model.departure(bell(seed, scale)).z == pytest.approx(plain.z, abs=0.3)
 
 
 @pytest.mark.parametrize("which", range(6))
