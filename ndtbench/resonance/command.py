@@ -110,7 +110,8 @@ def score_folder(
         save(scores_figure(inspector, table, worst), scratch / "scores")
     suspect = (table["verdict"] == "suspect").sum()
     summary = f"{suspect} of {len(table)} are suspect, at a false-alarm rate of {inspector.pfa:g}"
-    return Report(table, summary, _clipping([(r["file"], r["clipped_samples"]) for r in rows]))
+    clipped = list(zip(table["file"], table["clipped_samples"], strict=True))
+    return Report(table, summary, _clipping(clipped))
 
 
 def _hear(paths: list[Path], sheet: str | None, decimal: Decimal | None) -> Iterator[_Heard]:
@@ -185,7 +186,7 @@ def _clipping(counts: list[tuple[Any, int]]) -> list[str]:
 def _strays(inspector: Inspector, heard: list[_Heard]) -> Iterator[str]:
     """One bad part among the good ones can lift the threshold over every crack."""
     signals = [each.recording.signal for each in heard]
-    for each in compress(heard, strays(inspector.model.resonances, signals)):
+    for each in compress(heard, strays(inspector.model, signals)):
         yield f"{each.path} is unlike the rest: remove it unless it is a good part"
 
 
@@ -199,7 +200,10 @@ def _copies(heard: list[_Heard]) -> list[str]:
     """A part on both sides of the split would make the threshold too low."""
     first: dict[bytes, Path] = {}
     pairs = [
-        (each.path, first.setdefault(hashlib.sha256(each.recording.signal).digest(), each.path))
+        (
+            each.path,
+            first.setdefault(hashlib.sha256(each.recording.signal.data).digest(), each.path),
+        )
         for each in heard
     ]
     return [f"{path} is a copy of {twin.name}: remove one" for path, twin in pairs if path != twin]

@@ -7,6 +7,7 @@ overall damping. A factor model learns those, and what it cannot explain is susp
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -19,7 +20,7 @@ LEAST_TO_FIT = 9
 _MOST_FACTORS, _PARTS_PER_FACTOR = 8, 10
 _TAIL = 16.0  # Student's degrees of freedom: one wild measurement must not condemn a part
 _LEAST_SPREAD, _LEAST_UNEXPLAINED = 1e-6, 1e-4
-_STRAY = 6.0  # times the median score
+_STRAY = 5.0  # times the median score
 _NORMAL_QUARTILE = 0.6745
 
 
@@ -51,7 +52,10 @@ class Modal:
 
     def departure(self, signal: Array) -> Departure:
         """Of one recording, (channels, samples)."""
-        pull = self.precision @ (self.resonances.measure(signal) - self.usual).ravel()
+        return self.compare(self.resonances.measure(signal))
+
+    def compare(self, measured: Array) -> Departure:
+        pull = self.precision @ (measured - self.usual).ravel()
         own = np.diag(self.precision).clip(1e-12)
         return Departure((pull / own).reshape(2, -1), (pull / np.sqrt(own)).reshape(2, -1))
 
@@ -76,19 +80,23 @@ def train_modal(
     held = hold_out(rng, parts, calibration_size(count, pfa))
     shuffled = rng.permutation(np.flatnonzero(held))
     one_each = shuffled[np.unique(parts[shuffled], return_index=True)[1]]
-    model = fit_modal([signals[k] for k in np.flatnonzero(~held)], count - len(one_each))
+    model = fit_modal(list(compress(signals, ~held)), count - len(one_each))
     scores = [model.departure(signals[k]).score for k in one_each]
     return replace(model, calibration=np.sort(scores))
 
 
-def strays(resonances: Resonances, signals: Sequence[Array]) -> Mask:
-    """Marks recordings that are far from the rest. It uses medians: a fit would absorb them."""
-    measured = np.array([resonances.measure(signal) for signal in signals])
+def strays(model: Modal, signals: Sequence[Array]) -> Mask:
+    """Marks training recordings that are far from the rest, by their score or from the medians.
+
+    The score alone would miss one that the fit has absorbed.
+    """
+    measured = np.array([model.resonances.measure(signal) for signal in signals])
     change = measured - np.median(measured, axis=0)
     change[:, 0] -= np.median(change[:, 0], axis=1, keepdims=True)
     spread = (np.median(np.abs(change), axis=0) / _NORMAL_QUARTILE).clip(_LEAST_SPREAD)
-    scores = np.array([Departure(own, own / spread).score for own in change])
-    return np.asarray(scores > _STRAY * np.median(scores))
+    plain = [Departure(own, own / spread).score for own in change]
+    scores = np.array([plain, [model.compare(own).score for own in measured]])
+    return np.asarray((scores > _STRAY * np.median(scores, axis=1, keepdims=True)).any(axis=0))
 
 
 def calibration_size(parts: int, pfa: float) -> int:

@@ -45,7 +45,7 @@ class QuarterKept(layers.Dropout):  # type: ignore[misc]
         if not training:
             return inputs
         words = jax.random.bits(self.seed_generator.next(), (-(-inputs.size // 16), 1), np.uint32)
-        pairs = (words >> np.arange(0, 32, 2, np.uint32)) & 3
+        pairs = (words >> np.arange(0, 32, 2, dtype=np.uint32)) & 3
         return ops.where(pairs.ravel()[: inputs.size].reshape(inputs.shape) == 0, 4 * inputs, 0)
 
 

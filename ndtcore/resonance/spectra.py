@@ -53,7 +53,7 @@ class LogAxis:
     @cached_property
     def bins(self) -> Array:
         """ln(frequency) of the bins of `spectrum`. The first, at zero, counts as half a bin."""
-        return np.log(np.arange(self._length // 2 + 1).clip(0.5) / self._length)
+        return np.asarray(np.log(np.arange(self._length // 2 + 1).clip(0.5) / self._length))
 
     @cached_property
     def spans(self) -> Array:

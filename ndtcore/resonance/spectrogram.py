@@ -17,10 +17,12 @@ _LANES = 64  # the compiler does not vectorise shorter loops
 def band_power(signal: Array, window: Array, shift: int, filters: Array) -> Array:
     """(frames, bands), with no padding. The window's length must be a power of two, and
     `filters` is (bands, bins)."""
-    arrays = (np.require(array, np.float32, "CW") for array in (signal, window, filters))
+    signal, window, filters = (
+        np.require(array, np.float32, ["C", "W"]) for array in (signal, window, filters)
+    )
     used = filters != 0
     spans = np.column_stack([used.argmax(axis=1), used.shape[1] - used[:, ::-1].argmax(axis=1)])
-    return _band_power(*arrays, spans, shift, *_tables(len(window)))
+    return _band_power(signal, window, filters, spans, shift, *_tables(len(window)))
 
 
 @cache

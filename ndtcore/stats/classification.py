@@ -43,7 +43,9 @@ def equal_error_threshold(flawed: Array, clean: Array) -> float:
 
 def area_under_roc(flawed: Array, clean: Array) -> float:
     """Of one sample, with no interval. Ties count half."""
-    return float(1 + np.sign(np.subtract.outer(flawed, clean)).mean()) / 2
+    ordered = np.sort(clean)
+    beaten = np.searchsorted(ordered, flawed, "left") + np.searchsorted(ordered, flawed, "right")
+    return float(beaten.mean() / (2 * len(clean)))
 
 
 def margin(flawed: Array, clean: Array) -> float:

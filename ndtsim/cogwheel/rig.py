@@ -31,11 +31,12 @@ def excitation_signal(name: Excitation) -> Array:
     if name == "chirp":
         duration, lowest, highest = 20e-3, 1e3, 200e3
         time = np.arange(0, duration, 1 / RATE)
-        return np.sin(2 * np.pi * time * (lowest + (highest - lowest) * time / (2 * duration)))
+        cycles = time * (lowest + (highest - lowest) * time / (2 * duration))
+        return np.asarray(np.sin(2 * np.pi * cycles))
     if name == "rc2":
         cycles = np.arange(0, 2, 75e3 / RATE)
         return np.asarray(0.5 * (1 - np.cos(np.pi * cycles)) * np.cos(2 * np.pi * cycles))
-    return np.sinc(np.arange(-10, 10, 2 * 150e3 / RATE))
+    return np.asarray(np.sinc(np.arange(-10, 10, 2 * 150e3 / RATE)))
 
 
 def record(rng: np.random.Generator, wheel: Wheel, excitation: Excitation, position: int) -> Array:

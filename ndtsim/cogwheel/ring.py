@@ -116,7 +116,7 @@ def _integrals(ring: Ring) -> tuple[Array, Array, Array, Array]:
 
 
 def _radius(ring: Ring, across: Array) -> Array:
-    return ring.bore + (ring.rim - ring.bore) * (across + 1) / 2
+    return np.asarray(ring.bore + (ring.rim - ring.bore) * (across + 1) / 2)
 
 
 def _basis(ring: Ring, across: Array, through: Array) -> tuple[Array, Array, Array]:

@@ -7,7 +7,7 @@ description: >-
   the share in the condition's name; in the damped conditions it adds loss too. The searches and the
   binary networks get 20 cracked wheels to train on, and modal gets none. The oracle reads the true
   frequencies. Below the paper scale the networks run in shift_1pct alone, the binary ones on the
-  primary features and for 30 epochs, with _cut after their names; and the HMM gets 3 iterations in
+  primary features and for 30 and 20 epochs, with _cut after their names; and the HMM gets 3 iterations in
   place of 20.
 output: score
 specimens: ndtbench.resonance.sources:unseen_wheels
@@ -58,7 +58,7 @@ methods:
     parameters: {classifier: feed_forward, scaling: [cell], options: {epochs: 30}}
   cnn_primary_cut:
     <<: *headline
-    parameters: {classifier: cnn, scaling: [cell], options: {epochs: 30}}
+    parameters: {classifier: cnn, scaling: [cell], options: {epochs: 20}}
   pca_residual:
     function: ndtcore.resonance.methods:classify
     kind: ours
@@ -109,8 +109,9 @@ scales:
       modal_calibrated: {parameters: {pfa: 0.25}}
       autoencoder_primary: null
       autoencoder_secondary: null
-      feed_forward_primary_cut: {parameters: {options: {epochs: 1}}}
+      feed_forward_primary_cut: null
       cnn_primary_cut: null
+    panels: {damping: null}
   paper:
     parameters: {threshold: 199, clean: 200, flawed: 300}
     conditions:
