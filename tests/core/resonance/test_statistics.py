@@ -72,3 +72,8 @@ def test_the_least_calibration_set_just_reaches_the_rate(pfa, least):
     assert least_calibration(pfa) == least
     enough, short = (conformal_p_values(1, np.zeros(count)) for count in (least, least - 1))
     assert enough <= pfa < short
+
+
+def test_a_tie_with_a_calibration_score_counts_against_an_alarm():
+    calibration = np.array([1, 2, 2, 3])
+    assert conformal_p_values(np.array([0, 2, 3, 4]), calibration).tolist() == [1, 0.8, 0.4, 0.2]

@@ -116,6 +116,14 @@ def test_a_recording_rings_at_the_wheels_frequencies():
     assert np.abs(strongest[:, None] - wheel().frequency[0]).min(axis=1).max() < 12
 
 
+def test_a_mode_dies_away_at_pi_f_over_q():
+    signal, tone = rig.record(np.random.default_rng(0), wheel(), "sinc", 0), wheel().frequency[0, 2]
+    half = rig.SAMPLES // 2
+    probe = np.hanning(half) * np.exp(2j * np.pi * tone * np.arange(half) / rig.RATE)
+    early, late = np.abs(signal[0].reshape(2, half) @ probe)
+    assert np.log(early / late) * rig.RATE / half == pytest.approx(np.pi * tone / QUALITY, rel=0.03)
+
+
 @pytest.mark.parametrize(("excitation", "first"), [("chirp", 100), ("rc2", 100), ("sinc", 152)])
 def test_the_data_sets_are_those_of_tables_2_and_3(monkeypatch, excitation, first):
     monkeypatch.setattr(data_sets, "record", lambda rng, wheel, excitation, position: position)
