@@ -3,6 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from ndtbench.figures.style import PALETTE, method_style, panels, shared_legend
 from ndtbench.resonance.metrics import experiments
@@ -84,10 +85,9 @@ def tables(results: StudyResults) -> Figure:
         cells = [[_cell(results, name, *cell, metric) for cell in CELLS] for name in TABLE_7]
         header = ["", *(f"{excitation}, {kind}" for excitation, kind in CELLS)]
         rows = [[name, *row] for name, row in zip(TABLE_7, cells, strict=True)]
-        table = axes.table([header, *rows], cellLoc="center", edges="open", loc="center")
+        table = axes.table([header, *rows], cellLoc="center", edges="open", bbox=Bbox.unit())
         table.auto_set_font_size(False)
         table.set_fontsize(6)
-        table.scale(1, 1.1)
         axes.set_title(title)
         axes.set_axis_off()
     return figure

@@ -20,7 +20,7 @@ LEAST_TO_FIT = 9
 _MOST_FACTORS, _PARTS_PER_FACTOR = 8, 10
 _TAIL = 16.0  # Student's degrees of freedom: one wild measurement must not condemn a part
 _LEAST_SPREAD, _LEAST_UNEXPLAINED = 1e-6, 1e-4
-_STRAY = 5.0  # times the median score
+_STRAY = 8.0  # times the median score
 _NORMAL_QUARTILE = 0.6745
 
 

@@ -1,5 +1,6 @@
 """The paper's three networks (sections 3.1.4 and 3.1.5), in Keras on JAX."""
 
+import gc
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from scipy.special import expit
 
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError
-from ndtcore.resonance.examples import Candidates, Examples
+from ndtcore.resonance.examples import Candidates, Examples, flat
 
 # Both are read on import. With more threads than one, sums would depend on their number.
 os.environ.update(KERAS_BACKEND="jax", PJRT_NPROC="1")
@@ -142,6 +143,7 @@ def train(
     targets = examples.intact.astype(np.float32) if design.binary else inputs
     targets, order = targets.reshape(len(inputs), -1), rng.permutation(np.flatnonzero(~held))
     model = _compiled(name, inputs.shape[1:3])
+    gc.collect()  # the last fit's copy of its best weights is held in a cycle
     _reset(model, rng)
     history = model.fit(
         inputs[order],
@@ -166,9 +168,13 @@ def network(
 ) -> Candidates:
     """The output node, or eq. 5 with the sign that gives an intact wheel the higher score."""
     model, _ = train(name, examples, rng, epochs)
-    padded = np.resize(tested, (len(tested) + -len(tested) % _CHUNK, *tested.shape[1:], 1))
-    outputs = model.predict(padded, batch_size=_CHUNK, verbose=0)[: len(tested)].astype(float)
-    if DESIGNS[name].binary:
-        yield {}, expit(outputs[:, 0])
-    else:
-        yield {}, expit(-np.mean((outputs - tested.reshape(outputs.shape)) ** 2, axis=1))
+    chunks = np.split(tested, range(_CHUNK, len(tested), _CHUNK))
+    yield {}, expit(np.concatenate([_logits(model, DESIGNS[name], chunk) for chunk in chunks]))
+
+
+def _logits(model: Any, design: Design, chunk: Array) -> Array:
+    padded = np.resize(chunk, (_CHUNK, *chunk.shape[1:], 1))
+    outputs = model.predict_on_batch(padded)[: len(chunk)].astype(float)
+    if design.binary:
+        return np.asarray(outputs[:, 0])
+    return np.asarray(-np.mean((outputs - flat(chunk)) ** 2, axis=1))

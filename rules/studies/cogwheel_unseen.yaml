@@ -30,12 +30,6 @@ conditions:
   wide_scatter_1pct: {mode_scatter_percent: 0.1}
   few_wheels_1pct: {training: 15}
 methods:
-  modal: {function: ndtcore.resonance.methods:modal, kind: ours}
-  modal_calibrated:
-    function: ndtcore.resonance.methods:modal
-    kind: ours
-    parameters: {pfa: 0.05}
-    conditions: [shift_1pct]
   hmm_primary:
     <<: &grouped {function: ndtcore.resonance.methods:classify, kind: published}
     parameters: &hmm
@@ -59,6 +53,13 @@ methods:
   cnn_primary_cut:
     <<: *headline
     parameters: {classifier: cnn, scaling: [cell], options: {epochs: 20}}
+  # After the networks, so that the signals are not mapped into memory while those train.
+  modal: {function: ndtcore.resonance.methods:modal, kind: ours}
+  modal_calibrated:
+    function: ndtcore.resonance.methods:modal
+    kind: ours
+    parameters: {pfa: 0.05}
+    conditions: [shift_1pct]
   pca_residual:
     function: ndtcore.resonance.methods:classify
     kind: ours
