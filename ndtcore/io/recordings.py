@@ -19,6 +19,7 @@ _AUDIO = {".wav", ".flac"}
 _TABLES = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls", ".ods"}
 _TIME = re.compile(r"(time|zeit|temps|seconds?|t)(?![a-z])")
 _UNIT = re.compile(r"(?<![a-z])(m|milli|u|\u03bc|micro|n|nano)s(ec|econds?)?(?![a-z])")
+_NUMBER_START = re.compile(r"\W*\d")
 _SECONDS = {"m": 1e-3, "milli": 1e-3, "n": 1e-9, "nano": 1e-9}
 _TWO_COLUMNS = "it needs a column of time and one of amplitude"
 
@@ -90,10 +91,11 @@ def _from_audio(path: Path) -> Recording:
 
 
 def _from_table(table: Table) -> Recording:
-    """Time is the column so named, or else the first. The others are channels."""
+    """Time is the column so named, or else the first. Other columns of numbers are channels."""
     names = [name.strip("# ").casefold() for name in table.header]
     clock = next((k for k, name in enumerate(names) if _TIME.match(name)), 0)
-    others = [k for k in range(max(map(len, table.rows))) if k != clock and any(table.text(k))]
+    places = range(max(map(len, table.rows)))
+    others = [k for k in places if k != clock and any(map(_NUMBER_START.match, table.text(k)))]
     _check_size(len(table), len(others))
     if not others:
         raise InputError(_TWO_COLUMNS)

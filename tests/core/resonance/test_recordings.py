@@ -137,6 +137,7 @@ def test_a_damaged_workbook_is_refused(tmp_path):
         ("Time (µs)\tA\n", "{t}\t{x}", 1e6),
         ("Time,Channel A\n(ms),(V)\n", "{t},{x}", 1e3),
         (",time,amplitude\n", "{n},{t},{x}", 1),
+        ("time,volts,note\n", "{t},{x},checked", 1),
         ("amplitude,t\n", "{x},{t}", 1),
     ],
 )
