@@ -28,6 +28,7 @@ def scores_figure(inspector: Inspector, scores: pd.DataFrame, worst: pd.DataFram
         own = scores[scores["verdict"] == verdict]
         ranks.semilogy(own.index + 1, own["score"], "o", color=colour, label=verdict)
     ranks.axhline(inspector.threshold, color="black", linestyle=":", label="threshold")
+    ranks.locator_params(axis="x", integer=True)
     ranks.set(xlabel="Recording (rank)", ylabel="Score (about 1 for a good part)")
     for kind, colour, marker in ("shift", PALETTE[2], "o"), ("widening", PALETTE[3], "s"):
         place = worst["frequency_hz"] / 1e3
