@@ -7,3 +7,4 @@ PACKAGE = Path(__file__).parent
 WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent
 RULES = WORKFLOW / "rules"
 LOCK = WORKFLOW / "requirements.lock"
+REFERENCE = WORKFLOW / "results/reference"

@@ -13,7 +13,7 @@ from ndtbench import datasets
 from ndtbench.config import Call, Config, Panel, Study, load_config
 from ndtbench.dependencies import source_files
 from ndtbench.layout import RESULTS, method_batches, score_files, specimen_folder
-from ndtbench.locations import PACKAGE, RULES
+from ndtbench.locations import PACKAGE, REFERENCE, RULES
 from ndtcore.errors import InputError, blaming
 
 _LEADERBOARD = Panel(
@@ -126,6 +126,12 @@ class Plan:
         settings = [RESULTS / name / "study.json" for name in self.studies]
         spec = {"studies": list(self.studies), "skipped": self.skipped}
         return self._job("report", code, [*tables, *figures, *settings, *assets], **spec)
+
+    def compare(self) -> Job:
+        if self.config.scale != "standard":
+            raise InputError("the reference is of the standard scale: leave out `scale`")
+        tables = "summary.parquet", "claims.parquet"
+        return self._job("compare", [], [f / t for f in (RESULTS, REFERENCE) for t in tables])
 
     def speed(self) -> Job:
         functions = list(dict.fromkeys(s.speed for s in self.studies.values() if s.speed))

@@ -12,6 +12,8 @@ rule collect_tables:
     resources:
         mem_mb=500,
         runtime=5,
+    message:
+        "Joining the studies' tables"
     params:
         step="collect",
         spec=spec_of(plan.collect),
@@ -32,9 +34,32 @@ rule write_report:
     resources:
         mem_mb=500,
         runtime=5,
+    message:
+        "Writing the report"
     params:
         step="report",
         spec=spec_of(plan.report),
+    shell:
+        RUN
+
+
+rule compare:
+    input:
+        inputs_of(plan.compare),
+    output:
+        table="results/comparison.parquet",
+    log:
+        "results/logs/compare.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+        runtime=5,
+    message:
+        "Comparing with the reference"
+    params:
+        step="compare",
+        spec=spec_of(plan.compare),
     shell:
         RUN
 
@@ -53,6 +78,8 @@ rule speed:
     resources:
         mem_mb=4000,
         runtime=60,
+    message:
+        "Timing the kernels beside their peers"
     params:
         step="speed",
         spec=spec_of(plan.speed),

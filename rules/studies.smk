@@ -11,6 +11,8 @@ rule simulate_specimens:
     resources:
         mem_mb=1500,
         runtime=120,
+    message:
+        "Simulating {wildcards.study}, {wildcards.condition}"
     params:
         step="simulate",
         spec=spec_of(plan.simulate),
@@ -30,6 +32,8 @@ rule detect_flaws:
     resources:
         mem_mb=1500,
         runtime=240,
+    message:
+        "Running {wildcards.batch} on {wildcards.study}, {wildcards.condition}"
     params:
         step="detect",
         spec=spec_of(plan.detect),
@@ -49,6 +53,8 @@ rule compute_table:
     resources:
         mem_mb=1500,
         runtime=120,
+    message:
+        "Computing {wildcards.study}, {wildcards.table}"
     params:
         step="tabulate",
         spec=spec_of(plan.tabulate),
@@ -69,6 +75,8 @@ rule score_study:
     resources:
         mem_mb=1500,
         runtime=30,
+    message:
+        "Scoring {wildcards.study}"
     params:
         step="score",
         spec=spec_of(plan.score),
@@ -91,6 +99,8 @@ rule plot_study:
     resources:
         mem_mb=1500,
         runtime=30,
+    message:
+        "Plotting {wildcards.study}"
     params:
         step="plot",
         spec=spec_of(plan.plot),

@@ -1,11 +1,14 @@
 """Every method's estimate and interval, by condition and metric."""
 
+import math
+
 from matplotlib.figure import Figure
 
 from ndtbench.figures.style import method_style, panels, plain
 from ndtbench.results import StudyResults
 
 _MOST_CONDITIONS = 12
+_WIDE = 30  # errors that span this ratio get a log scale, which still shows 0
 
 
 def leaderboard(results: StudyResults, *, metric: str | None = None) -> Figure:
@@ -24,5 +27,11 @@ def leaderboard(results: StudyResults, *, metric: str | None = None) -> Figure:
         axes.set_yticks(range(len(study.methods)), list(map(plain, study.methods)))
         axes.set(title=condition, ylim=(len(study.methods) - 0.5, -0.5))
         axes.grid(axis="x", color="0.92")
+    rates = results.summary.loc[results.summary["metric"] == shown.name, "estimate"]
+    if shown.better == "lower" and rates.max() > _WIDE * (least := rates[rates > 0].min()):
+        all_axes[0].set_xscale(
+            "symlog", linthresh=10 ** math.floor(math.log10(least)), linscale=0.4
+        )
+        all_axes[0].set_xlim(left=0)
     figure.supxlabel(plain(shown.label), fontsize="medium")
     return figure

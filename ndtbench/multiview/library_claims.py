@@ -33,7 +33,7 @@ def library(results: StudyResults) -> Iterator[Claim]:
 
     table = results.table("defects")
     for rule, equation in {"best_view": "3.10", "matched_filter": "3.11"}.items():
-        means = table.query("method == @rule")["mean_z"]
+        means = table.loc[table["method"] == rule, "mean_z"]
         claim = f"A candidate's expected response is 1 (eq. {equation})"
         measured = f"{number(means.min())} to {number(means.max())} over 49 defects"
         yield Claim(claim, "1", measured, bool(abs(means.mean() - 1) < 0.015))
@@ -63,7 +63,7 @@ def library(results: StudyResults) -> Iterator[Claim]:
     yield Claim(
         "A candidate that is stronger in every view need not be tested (section 6b)",
         "no score changes",
-        f"{pruned['scores_lowered']:.1%} of flaws' scores fall, with {pruned['candidates_kept']} of 49 kept",
+        "{scores_lowered:.1%} of scores fall, with {candidates_kept} of 49 kept".format(**pruned),
         bool(pruned["scores_lowered"] == 0),
     )
 
@@ -71,8 +71,8 @@ def library(results: StudyResults) -> Iterator[Claim]:
 def images(results: StudyResults) -> Iterator[Claim]:
     train, test = results.specimens("table2").replicate(0)
     clean = [specimen.data for specimen in test if not specimen.flaws]
-    power = np.array([views**2 / 2 for views, _ in normalised_views(train, clean)]).swapaxes(0, 1)
-    power = [view[np.isfinite(view)] for view in power if np.isfinite(view).any()]  # type: ignore[assignment]
+    by_view = np.array([views for views, _ in normalised_views(train, clean)]).swapaxes(0, 1)
+    power = [view[np.isfinite(view)] ** 2 / 2 for view in by_view if np.isfinite(view).any()]
     errors = np.array([np.sqrt(view.mean()) - 1 for view in power])
     ratios = np.array([np.mean(view**2) / (2 * view.mean() ** 2) for view in power])
     typical = float(np.sqrt(np.mean(errors**2)))

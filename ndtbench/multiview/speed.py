@@ -58,7 +58,7 @@ def _timings(rng: np.random.Generator, elements: int) -> Iterator[Timing]:
 
 
 def library(rng: np.random.Generator, scale: str) -> Iterator[Timing]:
-    """Our time is for the whole job. The peer's is for one view of a tenth of the pixels, scaled."""
+    """We do the whole job. The peer does one view of a tenth of the pixels, and is scaled up."""
     elements = 16 if scale == "smoke" else 128
     setup = edited(read_setup(RULES / "setups/copper_immersion.yaml"), array={"elements": elements})
     assert setup.array is not None

@@ -93,8 +93,8 @@ def plane_waves(waves: Waves, angles: Array) -> tuple[Array, Array, Array]:
 def from_work(work: Array, waves: Waves) -> Scattering:
     """By reciprocity, from the work that each plane wave's traction does on a flaw's moving faces.
 
-    `work[a, i, b, j]`, over the shear modulus, is that of mode b from `sample_angles[j]` when mode a
-    from `sample_angles[i]` moves the faces. Normals point into the solid.
+    `work[a, i, b, j]`, over the shear modulus, is that of mode b from `sample_angles[j]` when
+    mode a from `sample_angles[i]` moves the faces. Normals point into the solid.
     """
     factor = -np.exp(1j * np.pi / 4) / (4 * np.pi) * (waves.shear / waves.speeds) ** 2
     samples = work.transpose(0, 2, 1, 3) * factor[None, :, None, None]

@@ -1,7 +1,7 @@
 """Grain noise: single scattering by cubic crystals, at random places and orientations.
 
 A cubic crystal at the angle a differs from the mean only in its shear stiffness. In Born's
-approximation its echo is Re(g g' exp(-4ia)), where g is each wave's shear strain as a complex number.
+approximation its echo is Re(g g' exp(-4ia)), where g is each wave's complex shear strain.
 """
 
 from collections.abc import Iterator
@@ -65,7 +65,7 @@ def _lattice(rng: np.random.Generator, low: Array, high: Array, step: float) -> 
 
 
 def _rays(record: Record, geometry: Geometry, places: Array) -> Array:
-    """Half-way delays in fine samples, and the two parts of g; (elements, runs, paths, 3, grains)."""
+    """One-way delays in fine samples, and g's two parts; (elements, runs, paths, 3, grains)."""
     probe, walls = record.probe, boundaries(geometry)
     rays = np.empty((len(probe.x), len(places), len(geometry.paths), 3, _RUN), np.float32)
     for number, path in enumerate(geometry.paths):

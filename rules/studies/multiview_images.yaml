@@ -6,7 +6,7 @@ description: >-
   is calibrated on one simulated record, and flaws are added to pairs of 30 others by eqs. 4.1 to 4.6.
   The library holds 1 mm cracks at 0 to -30 degrees. Table 2's flaws lie where the array sees well;
   those of anywhere are the library's, spread over the region; those of finite_elements are rough or
-  rounded, and absent from it. The two trimmed matched filters give up on the faintest half, and
+  rounded, and absent from it. The two trimmed matched filters give up on the faintest 40%, and
   the faintest tenth, of all pairs of pixel and candidate. The standard scale uses the middle 64 of the 128 elements, and solves
   Table 2's smooth flaws exactly; the paper scale uses all 128, and finite elements.
 files: {setup: $RULES/setups/copper_immersion.yaml}
@@ -75,7 +75,7 @@ methods:
   multiple_matched_filter:
     {function: *fuse, kind: published, parameters: {rule: multiple_matched_filter, null_frames: 100}}
   matched_filter_trimmed:
-    {function: *fuse, kind: published, parameters: {rule: multiple_matched_filter, weakest: 0.5}}
+    {function: *fuse, kind: published, parameters: {rule: multiple_matched_filter, weakest: 0.4}}
   matched_filter_trimmed_10:
     {function: *fuse, kind: published, parameters: {rule: multiple_matched_filter, weakest: 0.1}}
   likelihood_mixture: {function: *fuse, kind: ours, parameters: {rule: likelihood_mixture, null_frames: 100}}

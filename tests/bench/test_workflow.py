@@ -129,7 +129,8 @@ def test_the_latex_compiles(finished, tmp_path):
 
 def test_the_report_renders_in_a_browser_with_names_as_text(finished, tmp_path):
     page = finished[0] / "results/index.html"
-    probe = "<script>onload = () => document.title = 'loaded ' + [...document.images].map(i => i.naturalWidth > 0)</script>"
+    loaded = "[...document.images].map(i => i.naturalWidth > 0)"
+    probe = f"<script>onload = () => document.title = 'loaded ' + {loaded}</script>"
     page.with_name("probed.html").write_text(page.read_text() + probe)
     flags = (
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
