@@ -7,10 +7,13 @@ from snakemake.exceptions import WorkflowError
 
 from ndtbench.locations import WORKFLOW
 from ndtbench.plan import make_plan
+from ndtbench.run_lock import claim_folder
 from ndtcore.errors import InputError
 
 # The files are read again because Snakemake's YAML takes 5e6 for text and hides repeated keys.
 try:
+    if workflow.is_main_process and not workflow.output_settings.dryrun:
+        claim_folder()
     plan = make_plan(workflow.config_settings.configfiles, workflow.config_settings.config)
 except InputError as error:
     raise WorkflowError(str(error)) from None

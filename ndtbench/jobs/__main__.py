@@ -1,15 +1,17 @@
 """Run one step. Its last line on failure is the cause, which the workflow repeats at the end."""
 
+import gc
 import importlib
 import json
 import sys
 import traceback
 
-from ndtbench.parquet import Run
 from ndtcore.errors import InputError
 
 
 def main(step: str, spec: str) -> int:
+    from ndtbench.parquet import Run
+
     arguments = json.loads(spec)
     run = Run(arguments.pop("seed"), arguments.pop("scale"))
     where = "".join(
@@ -27,4 +29,8 @@ def main(step: str, spec: str) -> int:
     return 0
 
 
-sys.exit(main(*sys.argv[1:]))
+# Most jobs are short, and would spend a fifth of their time collecting the libraries' objects.
+gc.set_threshold(100_000)
+status = main(*sys.argv[1:])
+gc.freeze()
+sys.exit(status)

@@ -30,13 +30,15 @@ def superposed(
     family: int,
     per_flaw: int,
     threshold_families: int = 0,
+    singles: bool = False,
     misregistration_mm: float = 0.0,
     finite_elements: bool = False,
 ) -> Iterator[Specimen]:
     """Eqs. 4.1 to 4.6: one record to calibrate on, and flaws added to sums of pairs of `records`.
 
     Sums that share a record are not independent. So pairs are formed within families of `family`
-    records, and whole families are resampled. `strength` is beta.
+    records, and whole families are resampled. `strength` is beta. With `singles`, the records
+    themselves are the threshold specimens.
     """
     scene, built = scene_of(files["setup"], setup), flaws_of(flaws, finite_elements=finite_elements)
     first, *pristine = (noise + scene.walls(rng) for noise in scene.noise(rng, records + 1))
@@ -52,6 +54,8 @@ def superposed(
     starts = range(0, records - family + 1, family)
     pairs = [(s + a, s + b) for a, b in combinations(range(family), 2) for s in starts]
     yield from map(specimen, pairs)
+    for views in pristine if singles else ():
+        yield Specimen(scene.inputs(views, strength), role="threshold")
     tested = cycle(pair for pair in pairs if pair[0] // family >= threshold_families)
     for (label, flaw), image in zip(built.items(), scene.flaws(built.values()), strict=True):
         for _ in range(per_flaw):

@@ -72,7 +72,7 @@ def fused_examples(results: StudyResults, *, condition: str, labels: Sequence[st
     height = tiles_height(count, grid, len(methods)) + 0.4
     figure = Figure(figsize=(TWO_COLUMNS, height), layout="constrained")
     titles = [
-        plain(f"{method.replace('_', chr(10), 1)}\n" * (label == labels[0]) + label)
+        plain(f"{method.replace('_', chr(10))}\n" * (label == labels[0]) + label)
         for label in labels
         for method in methods
     ]

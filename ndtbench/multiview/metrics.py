@@ -1,4 +1,4 @@
-"""Metrics for records that have known flaws but no flaw-free twins."""
+"""Metrics that only the multi-view studies use."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,7 @@ import pandas as pd
 from ndtbench.metrics import Metric, Value, mean_over
 from ndtbench.trials import Trial
 from ndtcore.arrays import Array
-from ndtcore.stats.resampling import Draws
+from ndtcore.stats.resampling import Draws, rate
 
 _FAR = 5e-3
 
@@ -31,6 +31,18 @@ def _found_first(trial: Trial, draws: Draws) -> Value:
 margin_db = Metric("margin_db", "Flaw over all 5 mm away (dB)", "higher", _margin)
 found_first = Metric(
     "found_first", "Flaws ahead of all false calls (fraction)", "higher", _found_first
+)
+
+
+def _fresh_alarms(trial: Trial, draws: Draws) -> Value:
+    if trial.p_values is None or "threshold" not in trial.truth.role:
+        return None
+    alarms = trial.clean(trial.p_values <= 0.05, role="threshold")
+    return rate(alarms, draws), len(alarms)
+
+
+fresh_pfa_at_p5 = Metric(
+    "fresh_pfa_at_p5", "PFA at p-value 0.05, on single records (fraction)", None, _fresh_alarms
 )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ndtcore.arrays import Array, Mask
 from ndtcore.errors import InputError
 from ndtcore.grid import Grid
-from ndtcore.multiview.local_level import local_level
+from ndtcore.multiview.local_level import local_level, wall_margin
 from ndtcore.multiview.masks import dilate, unmasked, with_skirts
 from ndtcore.multiview.speckle import cell_area, roughness, view_correlation
 
@@ -85,6 +85,7 @@ def _with_local_levels(noise: Noise, intensity: Array) -> Noise:
     mean = np.sum(levelled / levels, axis=0, where=noise.valid) / np.where(count, count, np.nan)
     independent = min(1 / noise.correlation[np.ix_(used, used)].mean(), count[count > 0].mean())
     levels *= np.maximum(local_level(mean, count > 0, rates, frames * independent)[0], 1)
+    levels *= wall_margin(levelled, noise.valid, rates[0], frames * independent)[:, None]
     return replace(
         noise, scale=noise.scale * np.sqrt(levels), uncertainty=noise.uncertainty + errors
     )

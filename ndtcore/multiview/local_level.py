@@ -14,6 +14,7 @@ _WINDOWS = np.array([[1 / 8, 1 / 8], [1 / 40, 1 / 5], [1 / 18, 1 / 18], [1 / 200
 _HIGHEST = 8.0  # an artefact counts as no more than this
 _CLEAR = 3.0  # standard errors
 _GATHERED = 5.0  # errors gather in a few places, where false calls do too; set on simulated records
+_TOGETHER = 1.5  # also set on simulated records
 
 
 def local_level(levelled: Array, valid: Mask, rates: Array, frames: float) -> tuple[Array, float]:
@@ -38,6 +39,17 @@ def local_level(levelled: Array, valid: Mask, rates: Array, frames: float) -> tu
         level *= np.maximum(1 + np.maximum(share, standing_out) * excess, 0.1)
         error = max(error, float(np.mean((share * chance)[valid])))
     return level, _GATHERED * error
+
+
+def wall_margin(levelled: Array, valid: Mask, rate: float, frames: float) -> Array:
+    """A factor on the intensity of each row, for views (views, z, x) that count as `frames`.
+
+    Within a wavelength of a wall, direct and skip paths merge. Each view then gains the others'
+    noise, which lifts them all and makes them rise and fall together. The margin covers the second.
+    """
+    level = np.sum(levelled, axis=(0, 2), where=valid) / np.maximum(valid.sum(axis=(0, 2)), 1)
+    values = np.maximum(valid.any(axis=0).sum(axis=1), 1) * np.sqrt(min(rate / np.pi, 1))
+    return np.asarray(np.maximum(level - 2 / np.sqrt(frames * values), 1) ** _TOGETHER)
 
 
 def _smooth(image: Array, widths: Array) -> Array:

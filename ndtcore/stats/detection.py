@@ -53,14 +53,15 @@ def _unseen(sample: Sample, draws: Draws, which: int) -> Array:
 
 def auc(flaws: Sample, clean: Sample, draws: Draws) -> Array:
     """The chance that a flaw outscores a flaw-free specimen; ties count half."""
-    levels = np.unique(flaws.values)
-    flaws_from = _weight_from(flaws, levels, draws)[1:]
-    at_level = -np.diff(flaws_from, axis=0, append=0)
-    clean_from = _weight_from(clean, levels, draws)
-    clean_above = _weight_from(clean, levels, draws, strictly=True)
-    wins = (at_level * (clean_from[0] - (clean_from[1:] + clean_above[1:]) / 2)).sum(axis=0)
-    seen = flaws_from[0] * clean_from[0]
-    pairs = (flaws_from[0] + _unseen(flaws, draws, 0)) * (clean_from[0] + _unseen(clean, draws, 1))
+    levels, level = np.unique(flaws.values, return_inverse=True)
+    below, not_above = (np.searchsorted(levels, clean.values, side) for side in ("left", "right"))
+    # Each flaw-free specimen is put on two rungs at half weight, which differ only in a tie.
+    clean_from = draws.ladder(np.append(below, not_above), np.tile(clean.units, 2), len(levels))
+    weights = draws.weights[flaws.units]
+    found, sound = weights.sum(axis=0, dtype=float), clean_from[0] / 2
+    seen = found * sound
+    wins = seen - (weights * clean_from[level + 1]).sum(axis=0, dtype=float) / 2
+    pairs = (found + _unseen(flaws, draws, 0)) * (sound + _unseen(clean, draws, 1))
     return np.asarray(((wins + draws.upward * (pairs - seen)) / pairs).clip(0, 1))
 
 

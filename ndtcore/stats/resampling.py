@@ -7,6 +7,7 @@ interval, or that of Clopper and Pearson if each limit is taken from its own hal
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -45,7 +46,10 @@ class Draws:
         """Row k is the weight of the items on rung k or above; (height + 1, columns)."""
         shape = height + 1, len(self.weights)
         counts = sparse.csr_array((np.ones(len(rungs), np.float32), (rungs, units)), shape)
-        return np.cumsum((counts @ self.weights)[::-1], axis=0, dtype=float)[::-1]
+        rows = np.asarray(counts @ self.weights, float)
+        for above, row in pairwise(rows[::-1]):  # cumsum is several times slower down columns
+            row += above
+        return rows
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,12 @@ description: >-
   is calibrated on one simulated record, and flaws are added to pairs of 30 others by eqs. 4.1 to 4.6.
   The library holds 1 mm cracks at 0 to -30 degrees. Table 2's flaws lie where the array sees well;
   those of anywhere are the library's, spread over the region; those of finite_elements are rough or
-  rounded, and absent from it. The two trimmed matched filters give up on the faintest 40%, and
-  the faintest tenth, of all pairs of pixel and candidate. The standard scale uses the middle 64 of the 128 elements, and solves
-  Table 2's smooth flaws exactly; the paper scale uses all 128, and finite elements.
+  rounded, and absent from it. The paper's tuned detectors raise most alarms where their best view is
+  masked, so matched_filter_trimmed gives up on the faintest 40% of all pairs of pixel and candidate,
+  which is its best setting for table2. The wall echoes of a sum can be 3 dB stronger than a
+  record's, so p-values are also checked on single records. The standard scale uses the middle 64 of
+  the 128 elements, and solves Table 2's smooth flaws exactly; the paper scale uses all 128, and
+  finite elements.
 files: {setup: $RULES/setups/copper_immersion.yaml}
 specimens: ndtbench.multiview.array_source:superposed
 replicates: 3
@@ -26,6 +29,7 @@ parameters:
 conditions:
   table2:
     per_flaw: 8
+    singles: true
     flaws:  # the paper's x is 26.2 mm less
       "1": {kind: hole, size_mm: 1, at_mm: [33, 11]}
       "2": {size_mm: 5, tilt_deg: -20, at_mm: [33, 11]}
@@ -76,10 +80,8 @@ methods:
     {function: *fuse, kind: published, parameters: {rule: multiple_matched_filter, null_frames: 100}}
   matched_filter_trimmed:
     {function: *fuse, kind: published, parameters: {rule: multiple_matched_filter, weakest: 0.4}}
-  matched_filter_trimmed_10:
-    {function: *fuse, kind: published, parameters: {rule: multiple_matched_filter, weakest: 0.1}}
   likelihood_mixture: {function: *fuse, kind: ours, parameters: {rule: likelihood_mixture, null_frames: 100}}
-metrics: [pfa_at_pod90, auc, pfa_at_p5]
+metrics: [pfa_at_pod90, auc, pfa_at_p5, "ndtbench.multiview.metrics:fresh_pfa_at_p5"]
 panels:
   roc:
     function: ndtbench.figures.curves:roc

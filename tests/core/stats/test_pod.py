@@ -106,3 +106,12 @@ def test_a90_95_covers_from_thirty_flaws(design, monkeypatch):
 
 def test_control_the_handbooks_delta_method_does_not():
     assert misses("response", 1000, handbook=True) < 1e-6
+
+
+def test_the_exact_bound_is_where_the_tolerance_limit_of_the_regression_meets_the_threshold():
+    sizes, y = SIZES[::5], responses(3)[::5] + 2
+    line = sm.OLS(y, sm.add_constant(np.log(sizes))).fit()
+    at = line.get_prediction([1, np.log(size_bound(fit_pod(signal_response(sizes, y, 0))))])
+    error = at.se_mean.item()
+    law = stats.nct(line.df_resid, stats.norm.ppf(0.9) * np.sqrt(line.scale) / error)
+    assert law.cdf(at.predicted_mean.item() / error) == pytest.approx(0.95, abs=1e-6)

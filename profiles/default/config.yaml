@@ -1,0 +1,2 @@
+# So that the same command resumes a run that was killed.
+rerun-incomplete: true
