@@ -92,9 +92,7 @@ def _show(report: "Report", out: Path) -> None:
     for warning in report.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     if len(report.table):
-        show_table(report.table, _SHOWN)
+        show_table(report.table, _SHOWN, file="defects.parquet")
     else:
         print("No defects were found.")
-    if len(report.table) > _SHOWN:
-        print(f"... and {len(report.table) - _SHOWN} more in defects.parquet")
     print(f"Results are in {out}")
