@@ -119,20 +119,15 @@ def _known(name: str, names: Sequence[str]) -> str:
 
 
 def _read_hits(read: Callable[..., Table], path: Path) -> _Hits:
-    try:
-        table = read(path, *AXES[:2])
-    except InputError as error:
-        if str(error).endswith("has a header but no rows"):  # the sensor found nothing
-            return _Hits(path, np.empty(0), np.empty(0), np.empty(0, int))
-        raise
+    table = read(path, *AXES[:2], empty_ok=True)  # a sensor may have found nothing
     axes = [axis for axis in AXES if table.has(axis)]
-    position, lines = _positions(table, axes), np.array(table.lines)
+    position, lines = _positions(table, axes), np.array(table.lines, int)
     if column := next(filter(table.has, _WEIGHTS), None):
         weight = table.numbers(column)
         for row in np.flatnonzero(weight < 0).tolist():
             raise table.error(row, column, "is negative, which a weight must not be")
         return _Hits(path, position, weight, lines)
-    has_others = sum(map(bool, table.header)) > len(axes)
+    has_others = len(table) and sum(map(bool, table.header)) > len(axes)
     warning = f"{path}: no column is named weight or snr, so all its hits count alike"
     return _Hits(path, position, np.ones(len(table)), lines, warning if has_others else "")
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from ruamel.yaml import YAML
 
 from ndtcore.errors import InputError, parsing
+from ndtcore.io.limits import check_bytes
 
 MAX_BYTES = 1_000_000
 
@@ -25,8 +26,7 @@ Model = TypeVar("Model", bound=BaseModel)
 def read_yaml(path: Path) -> Any:
     """YAML 1.2, in which 5e6 is a number and a repeated key is an error."""
     with parsing(path, "a YAML file"):
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"larger than the limit of {MAX_BYTES} bytes for a YAML file")
+        check_bytes(path.stat().st_size, MAX_BYTES, "a YAML file")
         return YAML(typ="safe", pure=True).load(path.read_bytes())
 
 

@@ -1,6 +1,5 @@
 """Tables of flux leakage signals: one row for each sample."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,10 +7,10 @@ import numpy as np
 
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError
+from ndtcore.io.headings import METRES
 from ndtcore.io.numbers import Decimal
 from ndtcore.io.tables import Table, read_table
 
-_METRES = {"um": 1e-6, "mm": 1e-3, "cm": 1e-2, "m": 1.0, "in": 0.0254}
 _UNEVEN = 0.25  # of the usual step, which leaves room for rounded positions
 
 
@@ -78,13 +77,12 @@ def read_flux(path: Path, layout: Layout, *, depth: str | None = None) -> list[F
 
 
 def _lengths(table: Table, column: str) -> Array:
-    unit = re.split(r"[\W_]+", column.casefold().rstrip(" )]"))[-1].replace("\u03bc", "u")
-    if unit not in _METRES:
+    if (unit := table.unit(column)) not in METRES:
         raise InputError(
             f"{table.source}: the name of column {column!r} must end in its unit, "
-            f"one of {', '.join(_METRES)}"
+            f"one of {', '.join(METRES)}"
         )
-    return table.numbers(column) * _METRES[unit]
+    return table.numbers(column) * METRES[unit]
 
 
 def _rows_by_record(table: Table, column: str | None) -> dict[str, Array]:

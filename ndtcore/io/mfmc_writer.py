@@ -13,7 +13,8 @@ _ELEMENT_LENGTH = 15e-3  # a required field, which a two-dimensional model does 
 
 def write_mfmc(path: Path, record: Record, geometry: Geometry) -> None:
     """Frames are written one at a time. All have the same placement, with z into the part."""
-    with h5py.File(path, "w") as file:
+    # The layout of HDF5 1.8 is the oldest with checksums on the description of the data.
+    with h5py.File(path, "w", libver=("v108", "v108")) as file:
         file.attrs.update(TYPE=np.bytes_("MFMC"), VERSION=np.bytes_("2.0.0"))
         probe = _probe(file, record.probe)
         sequence = _group(file, "SEQUENCE<1>")
@@ -41,7 +42,12 @@ def write_mfmc(path: Path, record: Record, geometry: Geometry) -> None:
             maxshape=(None, shape[0]),
         )
         data = sequence.create_dataset(
-            "MFMC_DATA", (frames, *shape), "f4", chunks=(1, *shape), maxshape=(None, *shape)
+            "MFMC_DATA",
+            (frames, *shape),
+            "f4",
+            chunks=(1, *shape),
+            maxshape=(None, *shape),
+            fletcher32=True,
         )
         for index, frame in enumerate(record.frames()):
             data[index] = frame

@@ -10,6 +10,7 @@ import numpy as np
 
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError, parsing
+from ndtcore.io.limits import check_bytes
 
 FORMAT_VERSION = 1
 MAX_BYTES = 2_000_000_000
@@ -23,10 +24,11 @@ def save_model(path: Path, kind: str, arrays: Mapping[str, Any]) -> None:
 def load_model(path: Path, kind: str) -> dict[str, Array]:
     """The arrays that `save_model` was given, if it was given this `kind`."""
     with parsing(path, "a model file"), zipfile.ZipFile(path) as archive:
-        if sum(_claimed_bytes(archive, name) for name in archive.namelist()) > MAX_BYTES:
-            raise InputError(f"larger than the limit of {MAX_BYTES} bytes for a model")
-        with np.load(path, allow_pickle=False) as stored:
-            arrays = dict(stored)
+        members = archive.infolist()
+        check_bytes(sum(member.file_size for member in members), MAX_BYTES, "a model")
+        arrays = {m.filename.removesuffix(".npy"): _array(archive, m) for m in members}
+        if not {"format_version", "model_kind"} <= arrays.keys():
+            raise InputError("damaged, or not a model file: it does not say which kind it is")
         if arrays.pop("format_version") > FORMAT_VERSION:
             raise InputError("it was written by a newer ndtbench: upgrade to read it")
         if (found := str(arrays.pop("model_kind"))) != kind:
@@ -34,8 +36,15 @@ def load_model(path: Path, kind: str) -> dict[str, Array]:
         return arrays
 
 
-def _claimed_bytes(archive: zipfile.ZipFile, name: str) -> int:
-    with archive.open(name) as member:
-        np.lib.format.read_magic(member)
-        shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-    return int(math.prod(shape) * dtype.itemsize)
+def _array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Array:
+    """It must fill its member exactly: the checksum is tested only once the last byte is read."""
+    if member.comment:  # a wrong length of comment swallows the members that follow
+        raise InputError("damaged: its list of arrays is broken")
+    with archive.open(member) as file:
+        np.lib.format.read_magic(file)
+        shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        claimed, held = math.prod(shape) * dtype.itemsize, member.file_size - file.tell()
+        if claimed != held and not dtype.hasobject:
+            raise InputError(f"damaged: {member.filename} claims {claimed} bytes, and has {held}")
+        file.seek(0)
+        return np.lib.format.read_array(file, allow_pickle=False)

@@ -19,10 +19,20 @@ def _spelling(mark: str, other: str) -> re.Pattern[str]:
 
 
 _SPELLINGS: dict[Decimal, re.Pattern[str]] = {".": _spelling(".", ","), ",": _spelling(",", ".")}
+_START = re.compile(r"\W*\d")
 
 
 def looks_numeric(cell: str) -> bool:
     return any(spelling.fullmatch(cell) for spelling in _SPELLINGS.values())
+
+
+def starts_numeric(cell: str) -> bool:
+    """True also of a number that is damaged, or has a unit after it."""
+    return bool(_START.match(cell))
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().casefold() in {"", "na", "n/a", "nan", "#n/a", "-"}
 
 
 def decimal_mark(column: list[str], table: Iterable[str], usual: Decimal | None) -> Decimal | None:

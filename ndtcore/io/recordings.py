@@ -1,6 +1,5 @@
 """Recordings of sound: audio files, and tables of time and amplitude."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +7,9 @@ import numpy as np
 
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError, blaming, parsing
-from ndtcore.io.numbers import Decimal, looks_numeric
+from ndtcore.io import workbooks
+from ndtcore.io.headings import SECONDS, words
+from ndtcore.io.numbers import Decimal, starts_numeric
 from ndtcore.io.tables import Table, read_table
 from ndtcore.io.wave_checks import check_wave
 
@@ -16,11 +17,8 @@ MAX_SAMPLES = 2**24  # of all channels
 LEAST_SAMPLES = 256
 _LARGEST = 1e15  # squares must fit in single precision
 _AUDIO = {".wav", ".flac"}
-_TABLES = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls", ".ods"}
-_TIME = re.compile(r"(time|zeit|temps|seconds?|t)(?![a-z])")
-_UNIT = re.compile(r"(?<![a-z])(m|milli|u|\u03bc|micro|n|nano)s(ec|econds?)?(?![a-z])")
-_NUMBER_START = re.compile(r"\W*\d")
-_SECONDS = {"m": 1e-3, "milli": 1e-3, "n": 1e-9, "nano": 1e-9}
+_TABLES = {".csv", ".tsv", ".txt", ".dat", *workbooks.SUFFIXES}
+_TIME = {"time", "zeit", "temps", "t", "s"}
 _TWO_COLUMNS = "it needs a column of time and one of amplitude"
 
 
@@ -92,31 +90,30 @@ def _from_audio(path: Path) -> Recording:
 
 def _from_table(table: Table) -> Recording:
     """Time is the column so named, or else the first. Other columns of numbers are channels."""
-    names = [name.strip("# ").casefold() for name in table.header]
-    clock = next((k for k, name in enumerate(names) if _TIME.match(name)), 0)
+    names = [words(name) for name in table.header]
+    clocks = [k for k, name in enumerate(names) if _TIME.intersection(name[:1])]
+    clock = min(clocks, default=0)
     places = range(max(map(len, table.rows)))
-    others = [k for k in places if k != clock and any(map(_NUMBER_START.match, table.text(k)))]
+    others = [k for k in places if k != clock and any(map(starts_numeric, table.text(k)))]
     _check_size(len(table), len(others))
     if not others:
         raise InputError(_TWO_COLUMNS)
-    _check_ends(table, max(clock, *others))
-    step = _time_step(table, clock) * _time_unit(names[clock] if names else "")
+    _check_end(table, max(clock, *others))
+    units = [SECONDS[word] for word in (names[clock] if names else []) if word in SECONDS]
+    step = _time_step(table, clock) * (units[-1] if units else 1.0)
     columns = [table.numbers(k) for k in others]
     # A column that only ever rises counts the rows; it is no sound.
     channels = [column for column in columns if not (np.diff(column) > 0).all()]
     if not channels:
         raise InputError(_TWO_COLUMNS)
-    if len(channels) < len(columns) and not (names and _TIME.match(names[clock])):
+    if len(channels) < len(columns) and not clocks:
         raise InputError("more than one column could be the time: put `time` at the head of one")
     with np.errstate(over="ignore"):
         return Recording(np.array(channels, np.float32), 1 / step)
 
 
-def _check_ends(table: Table, column: int) -> None:
-    """A damaged first row would pass for the header, and a cut last number for a whole one."""
-    heads = table.header[: column + 1]
-    if any(looks_numeric(head) and not head.isdigit() for head in heads):
-        raise InputError(f"damaged: above line {table.lines[0]}, {heads} mixes numbers and text")
+def _check_end(table: Table, column: int) -> None:
+    """A cut last number would pass for a whole one."""
     *lengths, last = (len(cell.lstrip("+-")) for cell in table.text(column))
     if 0 < last < min(lengths) == max(lengths):
         raise table.error(len(table) - 1, column, "is cut short")
@@ -130,8 +127,3 @@ def _time_step(table: Table, clock: int) -> float:
         raise table.error(worst + 1, clock, "breaks the even, rising steps that time must have")
     rows = np.arange(len(time)) - (len(time) - 1) / 2
     return float(rows @ (time - time[0]) / (rows @ rows))  # least squares evens out the rounding
-
-
-def _time_unit(name: str) -> float:
-    found = _UNIT.search(name)
-    return _SECONDS.get(found[1], 1e-6) if found else 1.0

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from ndtcore.errors import parsing
-from ndtcore.io.brain import load_mat
+from ndtcore.io.matlab import load_mat
 from ndtcore.ultrasound.record import Probe, Record
 
 
 def read_synaptus(path: Path, probe: Probe) -> Record:
-    with parsing(path, "a Synaptus array file"):
+    with parsing(path, "a Synaptus array file"), np.errstate(all="ignore"):
         fields = load_mat(path, "data", "fs", "MWB")
         shots = np.array(fields["data"], np.float32)  # (transmitters, samples, receivers)
         tx, rx = np.indices(shots.shape[::2]).reshape(2, -1)

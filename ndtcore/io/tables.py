@@ -3,30 +3,30 @@
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError, parsing
-from ndtcore.io.numbers import Decimal, decimal_mark, looks_numeric, to_numbers
+from ndtcore.io import workbooks
+from ndtcore.io.headings import key, keys, unit_in
+from ndtcore.io.layout import HEAD, Row, filled, header_and_body, names_found
+from ndtcore.io.limits import check_bytes
+from ndtcore.io.numbers import Decimal, decimal_mark, is_missing, looks_numeric, to_numbers
 
 MAX_BYTES = 200_000_000
-_WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _DELIMITERS = "\t;,| "
-_HEAD = 200  # rows in which the header must lie
 _YES = {"1", "hit", "h", "yes", "y", "true", "found", "detected"}
 _NO = {"0", "miss", "m", "no", "n", "false", "missed", "not detected"}
-
-_Row = tuple[int, list[str]]  # the line number, and the cells
 
 
 @dataclass(frozen=True)
 class Table:
-    """Cells as text. A column is named in any letter case, or by its place counted from 0."""
+    """Cells as text. A column is named in any spelling, or by its place counted from 0."""
 
     source: str
     header: list[str]
@@ -39,7 +39,11 @@ class Table:
         return len(self.rows)
 
     def has(self, name: str) -> bool:
-        return _key(name) in map(_key, self.header)
+        return any(key(name) in keys(heading) for heading in self.header)
+
+    def unit(self, column: str) -> str | None:
+        """From the column's name, or from a row of units under it."""
+        return unit_in(self.header[self._index(column)]) or unit_in(column)
 
     def text(self, column: str | int) -> list[str]:
         index = self._index(column)
@@ -55,13 +59,13 @@ class Table:
             raise self.error(row, column, "is ambiguous: give the decimal mark with --decimal")
         values = to_numbers(cells, mark)
         for row in np.flatnonzero(~np.isfinite(values)).tolist():
-            if not (blank_ok and _key(cells[row]) in {"", "na", "n/a", "nan", "#n/a", "-"}):
+            if not (blank_ok and is_missing(cells[row])):
                 raise self.error(row, column, "is not a number")
         return values
 
     def flags(self, column: str | int, *, blank_ok: bool = False) -> Array:
         """1 for a hit, yes or true, and 0 for the opposite; with `blank_ok`, NaN if empty."""
-        words = [re.sub(r"[.,]0+$", "", _key(cell)) for cell in self.text(column)]
+        words = [re.sub(r"[.,]0+$", "", cell.strip("'").casefold()) for cell in self.text(column)]
         for row, word in enumerate(words):
             if word not in _YES | _NO and (word or not blank_ok):
                 raise self.error(row, column, "is neither 1 (or hit, yes) nor 0 (or miss, no)")
@@ -78,39 +82,45 @@ class Table:
     def _index(self, column: str | int) -> int:
         if isinstance(column, int):
             return column
-        places = [i for i, name in enumerate(self.header) if _key(name) == _key(column)]
-        exact = [i for i in places if self.header[i] == column]
-        if len(places) == 1 or len(exact) == 1:
-            return (exact or places)[0]
+        places = [i for i, name in enumerate(self.header) if key(column) in keys(name)]
+        alike = [i for i in places if key(self.header[i]) == key(column)]
+        exact = [i for i in alike if self.header[i] == column]
+        if len(closest := exact or alike or places) == 1:
+            return closest[0]
         problem = "more than one column" if places else "no column"
         raise InputError(f"{self.source}: {problem} is named {column!r}: it has {self.header[:20]}")
 
 
 def read_table(
-    path: Path, *required: str, sheet: str | None = None, decimal: Decimal | None = None
+    path: Path,
+    *required: str,
+    sheet: str | None = None,
+    decimal: Decimal | None = None,
+    empty_ok: bool = False,
 ) -> Table:
     """The header is the first row with all `required` names; titles and empty rows are skipped.
 
     With no names, the table starts at the first run of numbers, under a header if there is one.
+    With `empty_ok`, a header need have no rows under it.
     """
     with parsing(path, "a table"):
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"larger than the limit of {MAX_BYTES} bytes for a table")
-        if path.suffix.lower() in _WORKBOOKS:
+        check_bytes(path.stat().st_size, MAX_BYTES, "a table")
+        if path.suffix.lower() in workbooks.SUFFIXES:
             rows, delimiter = _sheet_rows(path, required, sheet), None
         else:
             text = _decode(path)
-            delimiter = max(_DELIMITERS, key=lambda d: _merit(_head(_split(text, d)), required))
+            heads = {d: list(islice(_split(text, d), HEAD)) for d in _DELIMITERS}
+            delimiter = max(heads, key=lambda d: _merit(heads[d], required))
             rows = list(_split(text, delimiter))
-        header, body = _header_and_body(rows, required)
+        header, body = header_and_body(rows, required)
+        if not body and not empty_ok:
+            raise InputError("the table has a header but no rows")
+        if required and delimiter == " ":
+            _check_aligned(header, body)
     # Where semicolons separate the cells, 1.234 is as often a thousand as a fraction.
     usual: Decimal | None = None if delimiter == ";" else "."
     cells, lines = [cells for _, cells in body], [line for line, _ in body]
     return Table(str(path), header, cells, lines, decimal, usual)
-
-
-def _key(name: str) -> str:
-    return " ".join(name.strip("#\"' \t").casefold().split())
 
 
 def _decode(path: Path) -> str:
@@ -124,107 +134,38 @@ def _decode(path: Path) -> str:
     return str(match)
 
 
-def _split(text: str, delimiter: str) -> Iterator[_Row]:
+def _split(text: str, delimiter: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     return ((reader.line_num, cells) for cells in reader if any(map(str.strip, cells)))
 
 
-def _head(rows: Iterator[_Row]) -> list[_Row]:
-    return [row for _, row in zip(range(_HEAD), rows, strict=False)]
+def _check_aligned(header: list[str], body: list[Row]) -> None:
+    """Between spaces, an empty cell or a name of two words would shift the columns."""
+    for line, cells in body:
+        if filled(cells) < filled(header):
+            raise InputError(
+                f"line {line} has {filled(cells)} cells under a header of {filled(header)}: "
+                "where spaces separate cells, none may be empty or hold a space without quotes"
+            )
 
 
-def _sheet_rows(path: Path, required: Sequence[str], wanted: str | None) -> list[_Row]:
-    from python_calamine import CalamineWorkbook
-
-    book, sheets = CalamineWorkbook.from_path(path), {}
-    for name in book.sheet_names:
-        if wanted is None or _key(name) == _key(wanted):
-            cells = book.get_sheet_by_name(name, load_merged_cells=False)
-            grid = cells.to_python(skip_empty_area=False)
-            rows = [(line, [_cell_text(cell) for cell in row]) for line, row in enumerate(grid, 1)]
-            sheets[name] = [row for row in rows if any(map(str.strip, row[1]))]
-    if not sheets:
-        raise InputError(f"no sheet is named {wanted!r}: it has {book.sheet_names}")
-    fitting = [
-        name for name, rows in sheets.items() if rows and _named_in(rows, required) == len(required)
-    ]
+def _sheet_rows(path: Path, required: Sequence[str], wanted: str | None) -> list[Row]:
+    sheets = {
+        name: [(line, cells) for line, cells in enumerate(grid, 1) if any(map(str.strip, cells))]
+        for name, grid in workbooks.read_sheets(path, wanted).items()
+    }
+    merits = {name: _merit(rows[:HEAD], required) for name, rows in sheets.items()}
+    fitting = [name for name, merit in merits.items() if sheets[name] and merit[0] == len(required)]
     if len(fitting) > 1:
         raise InputError(f"the sheets {fitting} all fit: choose one with --sheet")
-    return max(sheets.values(), key=lambda rows: _merit(rows[:_HEAD], required))
+    return sheets[max(merits, key=merits.__getitem__)]
 
 
-def _cell_text(cell: object) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
-
-
-def _names_in(cells: list[str], required: Sequence[str]) -> int:
-    keys = set(map(_key, cells))
-    return sum(_key(name) in keys for name in required)
-
-
-def _named_in(rows: list[_Row], required: Sequence[str]) -> int:
-    return max((_names_in(cells, required) for _, cells in rows[:_HEAD]), default=0)
-
-
-def _merit(rows: list[_Row], required: Sequence[str]) -> tuple[int, float, int]:
+def _merit(rows: list[Row], required: Sequence[str]) -> tuple[int, float, int]:
     """The right way to split finds the names, and leaves cells that are numbers."""
     cells = [cell for _, row in rows[len(rows) // 2 :] for cell in row if cell.strip()]
     numeric = sum(map(looks_numeric, cells)) / max(len(cells), 1)
     titled = (
         rows and not any(map(looks_numeric, rows[0][1])) and len(rows[0][1]) == len(rows[-1][1])
     )
-    return _named_in(rows, required), numeric, bool(titled)
-
-
-def _header_and_body(rows: list[_Row], required: Sequence[str]) -> tuple[list[str], list[_Row]]:
-    if not rows:
-        raise InputError("the table is empty")
-    start = _named_header(rows, required) + 1 if required else _first_data_row(rows)
-    header = [name.strip() for name in rows[start - 1][1]] if start else []
-    body = [row for row in rows[start:] if not _is_remark(row[1], header)]
-    if not body:
-        raise InputError("the table has a header but no rows")
-    if not required and len(header) < _filled(body[0][1]):
-        header = []  # a title, not a header
-    for line, cells in body:
-        if header and _filled(cells) > len(header):
-            raise InputError(
-                f"line {line} has {_filled(cells)} cells under a header of {len(header)}: "
-                "a comma inside a number needs quotes"
-            )
-    return header, body
-
-
-def _filled(cells: list[str]) -> int:
-    count = len(cells)
-    while not cells[count - 1].strip():
-        count -= 1
-    return count
-
-
-def _is_remark(cells: list[str], header: list[str]) -> bool:
-    """A comment, or the header again where two exports were joined."""
-    if cells[0].startswith("#") and not any(map(looks_numeric, cells[1:])):
-        return True
-    return bool(header) and cells[0].strip() == header[0] and [c.strip() for c in cells] == header
-
-
-def _named_header(rows: list[_Row], required: Sequence[str]) -> int:
-    found = [_names_in(cells, required) for _, cells in rows[:_HEAD]]
-    best = int(np.argmax(found)) if any(found) else max(_first_data_row(rows) - 1, 0)
-    if missing := [name for name in required if not _names_in(rows[best][1], [name])]:
-        line, cells = rows[best]
-        raise InputError(f"no column is named {missing[0]!r}: line {line} has {cells[:20]}")
-    return best
-
-
-def _first_data_row(rows: list[_Row]) -> int:
-    """The first row with a number in the first place where most rows have one."""
-    patterns = [
-        frozenset(i for i, cell in enumerate(cells) if looks_numeric(cell))
-        for _, cells in rows[:_HEAD]
-    ]
-    usual = Counter(patterns[len(patterns) // 2 :]).most_common(1)[0][0]
-    if not usual:
-        return 1
-    return next(i for i, pattern in enumerate(patterns) if min(usual) in pattern)
+    return max(names_found(rows, required), default=0), numeric, bool(titled)

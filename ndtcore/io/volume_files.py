@@ -2,8 +2,6 @@
 
 import math
 import shutil
-import subprocess
-import sys
 import tempfile
 import weakref
 from collections.abc import Callable, Mapping
@@ -17,15 +15,13 @@ import numpy as np
 
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError
+from ndtcore.io.hdf5 import check_written, chunk_bytes, is_data, open_hdf5, read_part
+from ndtcore.io.isolation import isolated
+from ndtcore.io.limits import check_bytes
+from ndtcore.io.matlab import old_shapes, old_to_npy
 
 MAX_OLD_MAT_VOXELS = 2**26  # a .mat file before v7.3 cannot be read in parts
 BLOCK_BYTES = 2**27
-_MAT_NUMBERS = {"double", "single"} | {f"{u}int{n}" for u in ("", "u") for n in (8, 16, 32, 64)}
-_MAT_TO_NPY = """
-import sys, numpy, scipy.io
-source, name, target = sys.argv[1:]
-numpy.save(target, scipy.io.loadmat(source, appendmat=False, variable_names=[name])[name])
-"""
 Reader: TypeAlias = Callable[[int, int, int], Array]  # axis, start, stop
 
 
@@ -70,8 +66,11 @@ def _chosen(volumes: list[str], variable: str | None) -> str:
     raise InputError(f"name one of its volumes with --variable: {', '.join(volumes[:20])}")
 
 
-def _part(array: Any, axis: int, start: int, stop: int) -> Array:
-    part = np.asarray(array[(slice(None),) * axis + (slice(start, stop),)])
+def _along(axis: int, start: int, stop: int) -> tuple[slice, ...]:
+    return (slice(None),) * axis + (slice(start, stop),)
+
+
+def _numbers(part: Array) -> Array:
     return part["real"] + 1j * part["imag"] if part.dtype.names else part  # as MATLAB stores it
 
 
@@ -92,59 +91,51 @@ def _npy(path: Path) -> Stored:
                 file.seek(offset + (index * shape[axis] + start) * stride)
                 if file.readinto(run.view(np.uint8).data) < run.nbytes:
                     raise InputError("the file is cut short")
-        return _part(slab, 0, 0, len(slab))
+        return _numbers(slab)
 
     return Stored(shape, read, flipped)
 
 
+@dataclass(frozen=True)
+class _DataSet:
+    name: str
+    shape: tuple[int, ...]
+    chunks: tuple[int, ...]
+    size: int  # in bytes
+    attributes: Mapping[str, Any]
+
+
 def _hdf5(path: Path, variable: str | None, *, matlab: bool) -> Stored:
+    data = isolated(_data_set, path, variable, size=path.stat().st_size)
+
     def read(axis: int, start: int, stop: int) -> Array:
-        with h5py.File(path) as again:
-            return _part(again[name], axis, start, stop)
+        # Whole chunks are unpacked, however thin the slab.
+        size = data.size // data.shape[axis] * (stop - start + data.chunks[axis])
+        return _numbers(isolated(read_part, path, data.name, _along(axis, start, stop), size=size))
 
-    with h5py.File(path) as file:
-        names: list[str] = []
-        file.visit(names.append)
-        name = _chosen([n for n in names if getattr(file[n], "ndim", 0) == 3], variable)
-        data = file[name]
+    return Stored(data.shape, _by_blocks(read, data), matlab, data.attributes)
+
+
+def _data_set(path: Path, variable: str | None) -> _DataSet:
+    with open_hdf5(path) as (file, nodes):
+        names = [node.name[1:] for node in nodes if is_data(node) and node.ndim == 3]
+        data = file[_chosen(names, variable)]
         _check(data.shape, data.dtype)
-        _check_storage(data)
+        check_bytes(chunk_bytes(data), BLOCK_BYTES, "a chunk of a volume")
+        check_written(data, gaps_ok=data.dtype.kind == "f" and np.isnan(data.fillvalue))
         attributes = {k: data.attrs[k] for k in ("origin_mm", "steps_mm") if k in data.attrs}
-        return Stored(data.shape, _by_blocks(read, data), matlab, attributes)
+        return _DataSet(data.name, data.shape, data.chunks or (1, 1, 1), data.nbytes, attributes)
 
 
-def _check_storage(data: Any) -> None:
-    """HDF5 reads what is missing as the fill value, which must not pass for a quiet scan."""
-    if data.external or data.is_virtual:
-        raise InputError(f"{data.name} is stored in other files, which are not followed")
-    if not data.chunks:
-        whole = data.id.get_storage_size() == data.nbytes
-    elif (size := math.prod(data.chunks) * data.dtype.itemsize) > BLOCK_BYTES:
-        raise InputError(f"its chunks are over the limit of {BLOCK_BYTES} bytes")
-    else:
-        filtered, found = data.id.get_create_plist().get_nfilters(), set()
-
-        def note(chunk: Any) -> None:
-            if (filtered or chunk.size == size) and np.less(chunk.chunk_offset, data.shape).all():
-                found.add(chunk.chunk_offset)
-
-        data.id.chunk_iter(note)
-        needed = math.prod(-(-n // c) for n, c in zip(data.shape, data.chunks, strict=True))
-        whole = len(found) == needed or (data.dtype.kind == "f" and np.isnan(data.fillvalue))
-    if not whole:
-        raise InputError(f"damaged, or parts of {data.name} were never written")
-
-
-def _by_blocks(read: Reader, data: Any) -> Reader:
+def _by_blocks(read: Reader, data: _DataSet) -> Reader:
     """Thin slabs are cut from a thick block, so that each does not unpack the same chunks."""
-    shape, chunks, size = data.shape, data.chunks or (1, 1, 1), data.nbytes
 
     def read_from_blocks(axis: int, start: int, stop: int) -> Array:
-        thickness = min(chunks[axis], BLOCK_BYTES * shape[axis] // size)
+        thickness = min(data.chunks[axis], BLOCK_BYTES * data.shape[axis] // data.size)
         if thickness <= stop - start:
             return read(axis, start, stop)
         parts = [
-            _part(_block(read, axis, at, at + thickness), axis, max(start - at, 0), stop - at)
+            _block(read, axis, at, at + thickness)[_along(axis, max(start - at, 0), stop - at)]
             for at in range(start - start % thickness, stop, thickness)
         ]
         return np.concatenate(parts, axis)
@@ -158,13 +149,8 @@ def _block(read: Reader, axis: int, start: int, stop: int) -> Array:
 
 
 def _old_mat(path: Path, variable: str | None) -> Stored:
-    """By way of a temporary .npy file, so that channels do not pile up in memory. Another
-    process writes it, because a damaged type code crashes SciPy's reader.
-    """
-    from scipy.io import whosmat
-
-    listed = whosmat(str(path), appendmat=False)
-    shapes = {name: s for name, s, kind in listed if len(s) == 3 and kind in _MAT_NUMBERS}
+    """By way of a temporary .npy file, so that channels do not pile up in memory."""
+    shapes = {name: shape for name, shape in old_shapes(path).items() if len(shape) == 3}
     name = _chosen(list(shapes), variable)
     if math.prod(shapes[name]) > MAX_OLD_MAT_VOXELS:
         raise InputError(f"over {MAX_OLD_MAT_VOXELS} voxels: save it with -v7.3, or as .npy")
@@ -174,10 +160,6 @@ def _old_mat(path: Path, variable: str | None) -> Stored:
 
     copy = Path(tempfile.mkdtemp(prefix="ndtbench-")) / "volume.npy"
     weakref.finalize(read, shutil.rmtree, copy.parent, ignore_errors=True)
-    command = [sys.executable, "-P", "-c", _MAT_TO_NPY, str(path), name, str(copy)]
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    if done.returncode:
-        cause = done.stderr.splitlines()[-1] if done.returncode == 1 else "the reader crashed"
-        raise InputError(f"damaged, or {name} could not be unpacked ({cause})")
+    old_to_npy(path, name, copy)
     converted = _npy(copy)
     return Stored(converted.shape, read, converted.flipped)

@@ -100,7 +100,7 @@ def test_padding_and_a_coarse_quiet_tail_are_no_damage():
         (ROWS[:100], "it has 100 samples"),
         ([*ROWS[:-1], ROWS[-1][:-3]], "line 301.*cut short"),
         ([*ROWS[:-1], ROWS[-1][:10]], "line 301.*empty cell"),
-        (["0.0#" + ROWS[0][4:], *ROWS[1:]], "above line 3"),
+        (["0.0#" + ROWS[0][4:], *ROWS[1:]], "line 2.*neither a header nor"),
         ([*ROWS[:50], *ROWS[51:]], "line 52.*even"),
         ([*ROWS[:51], *ROWS[50:]], "line 53.*even"),
         ([*ROWS, *ROWS], "line 302.*even"),
