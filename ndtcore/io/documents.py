@@ -1,5 +1,6 @@
 """YAML that people write, checked against a model."""
 
+import reprlib
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -7,9 +8,11 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError
 
 from ndtcore.errors import InputError, parsing
 from ndtcore.io.limits import check_bytes
+from ndtcore.io.text import read_text
 
 MAX_BYTES = 1_000_000
 
@@ -27,7 +30,15 @@ def read_yaml(path: Path) -> Any:
     """YAML 1.2, in which 5e6 is a number and a repeated key is an error."""
     with parsing(path, "a YAML file"):
         check_bytes(path.stat().st_size, MAX_BYTES, "a YAML file")
-        return YAML(typ="safe", pure=True).load(path.read_bytes())
+        # Text pasted from a document has no-break spaces, which look like those that YAML needs.
+        text = read_text(path, "a YAML file").replace("\u00a0", " ")
+        try:
+            return YAML(typ="safe", pure=True).load(text)
+        except MarkedYAMLError as error:
+            cause = " ".join(str(error.problem).split())
+            if "'\\t'" in cause:
+                cause = "YAML takes spaces, not tabs"
+            raise InputError(f"line {error.problem_mark.line + 1}: {cause}") from None
 
 
 def validated(model: type[Model], document: Any) -> Model:
@@ -47,9 +58,13 @@ def _describe(problem: Mapping[str, Any], known: list[str]) -> str:
         return f"unknown key {key}" + (f" (did you mean {close[0]}?)" if close else "")
     if problem["type"] == "missing":
         return f"{key} is missing"
+    if key and problem["input"] is None:
+        return f"{key} has no value"
     cause = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "model_type":
         cause = "expected lines of `key: value`"
     elif problem["type"] != "value_error":
-        cause += f", not {str(problem['input'])[:40]!r}"
+        given = problem["input"]  # aliases can make a list of a few lines endless to print
+        shown = reprlib.repr(given) if isinstance(given, list | dict) else str(given)
+        cause += f", not {shown[:40]!r}"
     return f"{key}: {cause}" if key else str(cause)

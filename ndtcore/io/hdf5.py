@@ -1,6 +1,6 @@
 """HDF5 files that keep to themselves, and data sets that hold what they claim.
 
-These functions parse the file, so they belong inside a call of `isolated`.
+A file is first opened inside a call of `isolated`, and chunks are always read there.
 """
 
 import math

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from ndtcore.errors import InputError
-from ndtcore.io.headings import is_unit, key, keys, with_unit
+from ndtcore.io.headings import is_unit, key, keys, unit_in, with_unit, words
 from ndtcore.io.numbers import is_missing, looks_numeric, starts_numeric
 
 HEAD = 200  # rows in which the header must lie
@@ -78,12 +78,13 @@ def _units_under(rows: list[Row], place: int) -> list[str]:
     names, cells = rows[place][1], rows[place + 1][1] if place + 1 < len(rows) else []
     if any(map(starts_numeric, cells)) or filled(cells) > len(names):
         return []
-    below = [others for _, others in rows[place + 2 : place + HEAD]]
-    for k, cell in enumerate(cells):
-        # An `m` that comes again further down stands for a miss.
-        if is_unit(cell.strip()) and not any(others[k : k + 1] == [cell] for others in below):
-            return [unit.strip() for unit in cells + [""] * len(names)][: len(names)]
-    return []
+    units = [cell.strip() for cell in cells + [""] * len(names)][: len(names)]
+    pairs = [(name, unit) for name, unit in zip(names, units, strict=True) if name.strip()]
+    known = [unit for _, unit in pairs if is_unit(unit)]
+    # One letter alone is as likely to be data: `m` for a miss, or flaw `A`.
+    vouched = any(unit_in(name) and not _is_gap(unit) and words(unit) for name, unit in pairs)
+    sure = vouched or any(len(unit) > 1 for unit in known) or len(known) == len(pairs) > 1
+    return units if known and sure else []
 
 
 def _is_rule(cells: list[str]) -> bool:
@@ -104,7 +105,10 @@ def _is_remark(cells: list[str], heads: list[list[str]]) -> bool:
     for head in heads:
         if first == head[0] and [cell.strip() for cell in cells] == head:
             return True
-    return first.startswith("#") and _is_comment(cells)
+    if not first.startswith("#"):
+        return False
+    whole = bool(heads) and 1 < filled(cells) == len(heads[0]) and len(first.split()) == 1
+    return _is_comment(cells) and not (whole and first != "#")
 
 
 def _named_header(rows: list[Row], required: Sequence[str]) -> int:
@@ -122,7 +126,11 @@ def _unnamed_header(rows: list[Row]) -> int | None:
     """The row over the first numbers, unless that is a title."""
     start = _first_data_row(rows)
     width = filled(rows[min(start, len(rows) - 1)][1])
-    above = [k for k in range(start) if not _is_comment(rows[k][1]) or len(rows[k][1]) >= width]
+    plain = [k for k in range(start) if not _is_comment(rows[k][1])]
+    if plain and len(rows[plain[-1]][1]) >= width:
+        above = plain
+    else:  # the header may itself be written as a comment
+        above = [k for k in range(start) if k in plain or len(rows[k][1]) >= width]
     if not above:
         return None
     place, (line, cells) = above[-1], rows[above[-1]]
@@ -130,7 +138,8 @@ def _unnamed_header(rows: list[Row]) -> int | None:
     if len(higher) >= width and _units_under(rows, place - 1):
         return place - 1
     under_names = filled(higher) == width and not any(map(starts_numeric, higher))
-    if _is_damaged_data(cells, width, under_names=under_names):
+    hides_units = under_names and any(map(unit_in, higher)) and not any(map(unit_in, cells))
+    if hides_units or _is_damaged_data(cells, width, under_names=under_names):
         raise InputError(
             f"line {line}, {cells[:20]}, is neither a header nor a whole row of numbers: "
             "mend it, or if it is a title, put a header under it"

@@ -85,16 +85,7 @@ def _load(path: Path, names: Sequence[str]) -> dict[str, Any]:
 
 
 def _fields(found: dict[str, Any]) -> _Fields:
-    """Without MATLAB's objects and cells, which we never use."""
-    structs = {name: _fields(value) for name, value in found.items() if isinstance(value, dict)}
-    plain = {name: value for name, value in found.items() if _is_numeric(value)}
-    return _Fields(structs | plain)
-
-
-def _is_numeric(value: Any) -> bool:
-    return isinstance(value, int | float | np.generic | np.ndarray) and (
-        np.asarray(value).dtype.kind in "biufc"
-    )
+    return _Fields({name: _fields(v) if isinstance(v, dict) else v for name, v in found.items()})
 
 
 def _shapes(path: Path) -> dict[str, tuple[int, ...]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from ndtcore.io.headings import key, keys, unit_in
 from ndtcore.io.layout import HEAD, Row, filled, header_and_body, names_found
 from ndtcore.io.limits import check_bytes
 from ndtcore.io.numbers import Decimal, decimal_mark, is_missing, looks_numeric, to_numbers
+from ndtcore.io.text import read_text
 
 MAX_BYTES = 200_000_000
 _DELIMITERS = "\t;,| "
@@ -46,12 +48,12 @@ class Table:
         return unit_in(self.header[self._index(column)]) or unit_in(column)
 
     def text(self, column: str | int) -> list[str]:
-        index = self._index(column)
-        return [row[index].strip() if index < len(row) else "" for row in self.rows]
+        """Cells that look alike are equal, whichever spaces and forms of accent they use."""
+        return [normalize("NFC", " ".join(cell.split())) for cell in self._cells(column)]
 
     def numbers(self, column: str | int, *, blank_ok: bool = False) -> Array:
         """Finite numbers; with `blank_ok`, NaN for an empty cell or NA."""
-        cells = self.text(column)
+        cells = self._cells(column)
         others = (cell for row in self.rows for cell in row)
         mark = self.decimal or decimal_mark(cells, others, self.usual_decimal)
         if mark is None:
@@ -78,6 +80,10 @@ class Table:
         return InputError(
             f"{self.source}: line {self.lines[row]}, column {name}: {shown} {problem}"
         )
+
+    def _cells(self, column: str | int) -> list[str]:
+        index = self._index(column)
+        return [row[index].strip() if index < len(row) else "" for row in self.rows]
 
     def _index(self, column: str | int) -> int:
         if isinstance(column, int):
@@ -108,7 +114,7 @@ def read_table(
         if path.suffix.lower() in workbooks.SUFFIXES:
             rows, delimiter = _sheet_rows(path, required, sheet), None
         else:
-            text = _decode(path)
+            text = read_text(path, "a text table or a spreadsheet")
             heads = {d: list(islice(_split(text, d), HEAD)) for d in _DELIMITERS}
             delimiter = max(heads, key=lambda d: _merit(heads[d], required))
             rows = list(_split(text, delimiter))
@@ -121,17 +127,6 @@ def read_table(
     usual: Decimal | None = None if delimiter == ";" else "."
     cells, lines = [cells for _, cells in body], [line for line, _ in body]
     return Table(str(path), header, cells, lines, decimal, usual)
-
-
-def _decode(path: Path) -> str:
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(
-        path.read_bytes(), threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]
-    ).best()
-    if match is None or "\0" in str(match):
-        raise InputError("not a text table or a spreadsheet")
-    return str(match)
 
 
 def _split(text: str, delimiter: str) -> Iterator[Row]:
@@ -168,4 +163,4 @@ def _merit(rows: list[Row], required: Sequence[str]) -> tuple[int, float, int]:
     titled = (
         rows and not any(map(looks_numeric, rows[0][1])) and len(rows[0][1]) == len(rows[-1][1])
     )
-    return max(names_found(rows, required), default=0), numeric, bool(titled)
+    return max(names_found(rows, required), default=0), numeric, len(rows[0][1]) if titled else 0

@@ -102,6 +102,7 @@ class _DataSet:
     shape: tuple[int, ...]
     chunks: tuple[int, ...]
     size: int  # in bytes
+    contiguous: bool
     attributes: Mapping[str, Any]
 
 
@@ -109,9 +110,12 @@ def _hdf5(path: Path, variable: str | None, *, matlab: bool) -> Stored:
     data = isolated(_data_set, path, variable, size=path.stat().st_size)
 
     def read(axis: int, start: int, stop: int) -> Array:
+        request = path, data.name, _along(axis, start, stop)
+        if data.contiguous:  # nothing is left to parse, and a pipe would only slow the copy
+            return _numbers(read_part(*request))
         # Whole chunks are unpacked, however thin the slab.
         size = data.size // data.shape[axis] * (stop - start + data.chunks[axis])
-        return _numbers(isolated(read_part, path, data.name, _along(axis, start, stop), size=size))
+        return _numbers(isolated(read_part, *request, size=size))
 
     return Stored(data.shape, _by_blocks(read, data), matlab, data.attributes)
 
@@ -124,7 +128,8 @@ def _data_set(path: Path, variable: str | None) -> _DataSet:
         check_bytes(chunk_bytes(data), BLOCK_BYTES, "a chunk of a volume")
         check_written(data, gaps_ok=data.dtype.kind == "f" and np.isnan(data.fillvalue))
         attributes = {k: data.attrs[k] for k in ("origin_mm", "steps_mm") if k in data.attrs}
-        return _DataSet(data.name, data.shape, data.chunks or (1, 1, 1), data.nbytes, attributes)
+        chunks = data.chunks or (1, 1, 1)
+        return _DataSet(data.name, data.shape, chunks, data.nbytes, not data.chunks, attributes)
 
 
 def _by_blocks(read: Reader, data: _DataSet) -> Reader:

@@ -1,19 +1,33 @@
 """The cells of a spreadsheet, as text."""
 
+import zipfile
 from pathlib import Path
 
 from ndtcore.errors import InputError
 from ndtcore.io.headings import key
 from ndtcore.io.isolation import isolated
+from ndtcore.io.limits import check_bytes
 
 SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 MAX_CELLS = 20_000_000
-_UNPACKED = 10  # times the size of the file
+MAX_UNPACKED_BYTES = 1_000_000_000
 
 
 def read_sheets(path: Path, wanted: str | None) -> dict[str, list[list[str]]]:
     """The rows of each sheet, or of the one that is `wanted`."""
-    return isolated(_sheets, path, wanted, size=_UNPACKED * path.stat().st_size)
+    return isolated(_sheets, path, wanted, size=_unpacked_bytes(path))
+
+
+def _unpacked_bytes(path: Path) -> int:
+    """Checksums are tested here, because calamine stops short of them."""
+    if not zipfile.is_zipfile(path):
+        return path.stat().st_size
+    with zipfile.ZipFile(path) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        check_bytes(size, MAX_UNPACKED_BYTES, "an unpacked workbook")
+        if broken := archive.testzip():
+            raise InputError(f"damaged: its part {broken!r} fails its checksum")
+    return size
 
 
 def _sheets(path: Path, wanted: str | None) -> dict[str, list[list[str]]]:
