@@ -30,6 +30,8 @@ def staged(folder: Path, *, named: Path | None = None) -> Iterator[Path]:
         failure = _os_error(error)
         if failure is None or (working and not _is_of_writing(failure)):
             raise
+        if _PREFIX in str(folder):  # only the outer block knows the user's path
+            raise
         cause = os.strerror(failure.errno).lower() if failure.errno else failure
         raise InputError(f"{named or folder}: cannot be written: {cause}") from None
 

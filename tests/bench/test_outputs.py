@@ -56,6 +56,11 @@ def test_a_full_disk_is_named_though_a_library_hides_it(out):
             raise ValueError("flush of closed file")
 
 
+def test_a_writer_that_stages_its_own_file_does_not_show_the_scratch_folder(out):
+    with refused(out, "no space left on device"), staged(out) as scratch, replacing(scratch / "a"):
+        fail(errno.ENOSPC)
+
+
 def test_a_disk_that_fills_during_the_move_keeps_the_earlier_results(out, monkeypatch):
     move = Path.replace
     monkeypatch.setattr(
