@@ -25,7 +25,7 @@ def open_hdf5(path: Path) -> Iterator[tuple[h5py.File, list[Any]]]:
     with _opened(path) as file:
         kinds: dict[bytes, int] = {}
         file.id.links.visit(lambda name, link: kinds.update({name: link.type}), info=True)
-        nodes = {}
+        nodes: dict[Any, Any] = {}
         for name, kind in kinds.items():
             if kind == h5py.h5l.TYPE_SOFT:
                 continue

@@ -84,8 +84,9 @@ def _cause_of_death(code: int) -> str:
 def _serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not get among the answers
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        pickle.dump(_answer(*pickle.load(sys.stdin.buffer)), answers, pickle.HIGHEST_PROTOCOL)
+    requests = os.fdopen(0, "rb")
+    while requests.peek(1):
+        pickle.dump(_answer(*pickle.load(requests)), answers, pickle.HIGHEST_PROTOCOL)
         answers.flush()
 
 

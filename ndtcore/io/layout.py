@@ -22,10 +22,7 @@ def header_and_body(rows: list[Row], required: Sequence[str]) -> tuple[list[str]
     if not rows:
         raise InputError("the table is empty")
     place = _named_header(rows, required) if required else _unnamed_header(rows)
-    if place is None:
-        header, start = [], _first_data_row(rows)
-    else:
-        header, start = _header_at(rows, place)
+    header, start = ([], _first_data_row(rows)) if place is None else _header_at(rows, place)
     heads = [] if place is None else [[c.strip() for c in cells] for _, cells in rows[place:start]]
     body = [row for row in rows[start:] if not _is_remark(row[1], heads)]
     if header[:1] == ["#"] and all(len(cells) < len(header) for _, cells in body):

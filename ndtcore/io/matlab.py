@@ -23,11 +23,11 @@ _NUMBERS = {"double", "single"} | {f"{u}int{n}" for u in ("", "u") for n in (8, 
 
 class _Fields(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
-        raise InputError(f"it has no variable or field named {name}")
+        raise LookupError(f"it has no variable or field named {name}")
 
 
 def load_mat(path: Path, *names: str) -> dict[str, Any]:
-    """Structs are dicts, in which a missing name is an InputError. Axes of length 1 are dropped."""
+    """Structs are dicts, which say what is missing in words. Axes of length 1 are dropped."""
     if h5py.is_hdf5(path):
         size = isolated(_new_bytes, path, names, size=path.stat().st_size)
     else:

@@ -185,6 +185,8 @@ def read_setup(path: Path) -> Setup:
 
 def edited(setup: Setup, **sections: Mapping[str, Any]) -> Setup:
     """A copy with some keys of some sections changed. `defects` is replaced whole."""
-    document = setup.document() | ({"defects": {}} if "defects" in sections else {})
+    document = setup.document()
+    if "defects" in sections:
+        document["defects"] = {}
     changed = {name: document.get(name, {}) | dict(keys) for name, keys in sections.items()}
     return validated(Setup, document | changed)
