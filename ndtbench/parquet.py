@@ -62,16 +62,12 @@ def _commit(version: str) -> str:
     """From git in a checkout; an installed package carries it in its version."""
     if not (PACKAGE.parent / ".git").exists():
         return version.partition("+g")[2] or "unknown"
-    describe = [
-        "git",
-        "--no-optional-locks",
-        "describe",
-        "--always",
-        "--dirty",
-        "--abbrev=40",
-        "--exclude=*",
-    ]
-    found = subprocess.run(
-        describe, cwd=PACKAGE.parent, capture_output=True, text=True, check=False
-    )
-    return found.stdout.strip() or "unknown"
+    changes = _git("status", "--porcelain", "--untracked-files=no")
+    return (_git("rev-parse", "--verify", "HEAD") or "unknown") + "-dirty" * bool(changes)
+
+
+def _git(*arguments: str) -> str:
+    """Without locks, which a killed job would leave in the user's repository."""
+    command = ["git", "--no-optional-locks", *arguments]
+    found = subprocess.run(command, cwd=PACKAGE.parent, capture_output=True, text=True, check=False)
+    return found.stdout.strip()

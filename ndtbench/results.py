@@ -58,18 +58,24 @@ class StudyResults:
 
     def value(self, condition: str, method: str, metric: str) -> Interval:
         """NaN if the run has no such row, as when a small scale leaves a condition out."""
-        return _row(self.summary, condition=condition, method=method, metric=metric)
+        return self._values.get((condition, method, metric), Interval(np.nan))
 
     def difference(self, condition: str, method: str, versus: str, metric: str) -> Interval:
         """`method` minus `versus`; one of the two must be in the study's `versus`."""
-        keys = {"condition": condition, "metric": metric}
-        direct = _row(self.differences, method=method, versus=versus, **keys)
-        if not np.isnan(direct.estimate):
+        if direct := self._differences.get((condition, method, metric, versus)):
             return direct
-        reverse = _row(self.differences, method=versus, versus=method, **keys)
+        reverse = self._differences.get((condition, versus, metric, method), Interval(np.nan))
         return Interval(-reverse.estimate, -reverse.high, -reverse.low)
 
+    @cached_property
+    def _values(self) -> dict[tuple[str, ...], Interval]:
+        return _intervals(self.summary, ["condition", "method", "metric"])
 
-def _row(table: pd.DataFrame, **keys: str) -> Interval:
-    rows = table[(table[list(keys)] == list(keys.values())).all(axis=1)]
-    return Interval(*rows[["estimate", "low", "high"]].iloc[0]) if len(rows) else Interval(np.nan)
+    @cached_property
+    def _differences(self) -> dict[tuple[str, ...], Interval]:
+        return _intervals(self.differences, ["condition", "method", "metric", "versus"])
+
+
+def _intervals(table: pd.DataFrame, keys: list[str]) -> dict[tuple[str, ...], Interval]:
+    rows = zip(table[keys].to_numpy(), table[["estimate", "low", "high"]].to_numpy(), strict=True)
+    return {tuple(names): Interval(*values) for names, values in rows}

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_LONGEST_CAUSE = 200
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause."""
@@ -33,5 +35,5 @@ def parsing(source: object, expected: str) -> Iterator[None]:
         except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
             raise InputError(str(error.strerror).lower()) from None
         except Exception as error:
-            cause = " ".join(str(error).split()) or type(error).__name__
+            cause = " ".join(str(error).split())[:_LONGEST_CAUSE] or type(error).__name__
             raise InputError(f"damaged, or not {expected} ({cause})") from None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
-from ndtbench.locations import WORKFLOW
+from ndtbench.jobs.launch import THREAD_LIMITS, launch
 from ndtbench.plan import make_plan
 from ndtbench.run_lock import claim_folder
 from ndtcore.errors import InputError
@@ -19,10 +19,12 @@ except InputError as error:
     raise WorkflowError(str(error)) from None
 
 STARTED = time.time()
-ENVIRONMENT = str(WORKFLOW / "environment.yml")
-# -P keeps a user's folder from shadowing a library; tee shows a failure's cause as it happens.
-PYTHON = shlex.quote(sys.executable) + " -P -m ndtbench.jobs"
-RUN = "{PYTHON} {params.step} {params.spec:q} 2>&1 | tee {log:q}"
+PYTHON = shlex.quote(sys.executable)
+
+
+def run_job(params, log, threads):
+    if failure := launch(params.step, params.spec, log[0], threads):
+        raise WorkflowError(failure)
 
 
 def inputs_of(job):

@@ -7,8 +7,6 @@ rule collect_tables:
         claims="results/claims.parquet",
     log:
         "results/logs/collect.log",
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=500,
         runtime=5,
@@ -17,8 +15,8 @@ rule collect_tables:
     params:
         step="collect",
         spec=spec_of(plan.collect),
-    shell:
-        RUN
+    run:
+        run_job(params, log, threads)
 
 
 rule write_report:
@@ -29,8 +27,6 @@ rule write_report:
         references="results/references.bib",
     log:
         "results/logs/report.log",
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=500,
         runtime=5,
@@ -39,8 +35,8 @@ rule write_report:
     params:
         step="report",
         spec=spec_of(plan.report),
-    shell:
-        RUN
+    run:
+        run_job(params, log, threads)
 
 
 rule compare:
@@ -50,8 +46,6 @@ rule compare:
         table="results/comparison.parquet",
     log:
         "results/logs/compare.log",
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=500,
         runtime=5,
@@ -60,8 +54,8 @@ rule compare:
     params:
         step="compare",
         spec=spec_of(plan.compare),
-    shell:
-        RUN
+    run:
+        run_job(params, log, threads)
 
 
 # Taking every core keeps other jobs from running beside the timings.
@@ -72,8 +66,6 @@ rule speed:
         table="results/speed.parquet",
     log:
         "results/logs/speed.log",
-    conda:
-        ENVIRONMENT
     threads: workflow.cores
     resources:
         mem_mb=4000,
@@ -84,4 +76,4 @@ rule speed:
         step="speed",
         spec=spec_of(plan.speed),
     shell:
-        "unset OMP_NUM_THREADS; " + RUN
+        "unset {THREAD_LIMITS}; {PYTHON} -P -m ndtbench.jobs {params.step} {params.spec:q} 2>&1 | tee {log:q}"

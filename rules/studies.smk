@@ -6,8 +6,6 @@ rule simulate_specimens:
         arrays="results/{study}/specimens/{condition}/arrays.bin",
     log:
         "results/logs/{study}/simulate/{condition}.log",
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=1500,
         runtime=120,
@@ -16,8 +14,8 @@ rule simulate_specimens:
     params:
         step="simulate",
         spec=spec_of(plan.simulate),
-    shell:
-        RUN
+    run:
+        run_job(params, log, threads)
 
 
 rule detect_flaws:
@@ -27,8 +25,6 @@ rule detect_flaws:
         scores="results/{study}/scores/{condition}/{batch}.parquet",
     log:
         "results/logs/{study}/detect/{condition}/{batch}.log",
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=1500,
         runtime=240,
@@ -37,8 +33,8 @@ rule detect_flaws:
     params:
         step="detect",
         spec=spec_of(plan.detect),
-    shell:
-        RUN
+    run:
+        run_job(params, log, threads)
 
 
 rule compute_table:
@@ -48,8 +44,6 @@ rule compute_table:
         table="results/{study}/tables/{table}.parquet",
     log:
         "results/logs/{study}/tabulate/{table}.log",
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=1500,
         runtime=120,
@@ -58,8 +52,8 @@ rule compute_table:
     params:
         step="tabulate",
         spec=spec_of(plan.tabulate),
-    shell:
-        RUN
+    run:
+        run_job(params, log, threads)
 
 
 rule score_study:
@@ -70,8 +64,6 @@ rule score_study:
         differences="results/{study}/differences.parquet",
     log:
         "results/logs/{study}/score.log",
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=1500,
         runtime=30,
@@ -80,8 +72,8 @@ rule score_study:
     params:
         step="score",
         spec=spec_of(plan.score),
-    shell:
-        RUN
+    run:
+        run_job(params, log, threads)
 
 
 rule plot_study:
@@ -94,8 +86,6 @@ rule plot_study:
         settings="results/{study}/study.json",
     log:
         "results/logs/{study}/plot.log",
-    conda:
-        ENVIRONMENT
     resources:
         mem_mb=1500,
         runtime=30,
@@ -104,5 +94,5 @@ rule plot_study:
     params:
         step="plot",
         spec=spec_of(plan.plot),
-    shell:
-        RUN
+    run:
+        run_job(params, log, threads)

@@ -1,6 +1,7 @@
 """Figures of the studies that have a library of defects."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,12 +61,13 @@ def fused_examples(results: StudyResults, *, condition: str, labels: Sequence[st
     """The first record of each label, by each of our own methods."""
     train, test = results.specimens(condition).replicate(0)
     inputs = [next(s.data for s in test if s.flaws and s.flaws[0].label == n) for n in labels]
-    methods = {n: m for n, m in results.study.methods_in(condition).items() if m.function == _FUSE}
+    methods: dict[str, Any] = {
+        name: method.parameters | {"null_frames": 0}
+        for name, method in results.study.methods_in(condition).items()
+        if method.function == _FUSE
+    }
     fused = np.array(
-        [
-            [d.fused for d in detections(train, inputs, **m.parameters | {"null_frames": 0})]
-            for m in methods.values()
-        ]
+        [[d.fused for d in detections(train, inputs, **settings)] for settings in methods.values()]
     ).swapaxes(0, 1)
     levels = decibels(fused / np.abs(np.nanmax(fused, axis=(2, 3), keepdims=True)))
     grid, count = grid_of(inputs[0]), len(labels) * len(methods)

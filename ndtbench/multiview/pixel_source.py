@@ -26,7 +26,7 @@ def paper_library(setup: Setup, *, between: bool = False) -> dict[str, Hole | Cr
     sizes, tilts = SIZES + between / 8, TILTS + 15 * between
     holes = {f"hole {s:g}": Hole(kind="hole", diameter_mm=s * wavelength_mm) for s in sizes}
     cracks = {
-        f"{tilt}° {s:g}": Crack(kind="crack", length_mm=s * wavelength_mm, tilt_deg=tilt)
+        f"{tilt}° {s:g}": Crack(kind="crack", length_mm=s * wavelength_mm, tilt_deg=float(tilt))
         for tilt in tilts
         for s in sizes
     }
@@ -93,11 +93,12 @@ def defect_table(
     names, library, _ = _libraries(files, noise_db, snr)
     x = _rician(rng, np.vstack([library.repeat(per_defect, axis=0), 0 * library[[0] * clean]]))
     common: list[Any] = ["tippett", "fisher", "multiple_best_view", "multiple_matched_filter"]
+    singles: list[Any] = ["best_view", "matched_filter"]
     scores = {rule: pixel_scores(x, library, rule) for rule in (*common, "likelihood_mixture")}
     for number, name in enumerate(names):
         rows = np.r_[number * per_defect : (number + 1) * per_defect, -clean:0]
-        own = {rule: z[rows] for rule, z in scores.items()}
-        for single in ("best_view", "matched_filter"):
+        own: dict[Any, Array] = {rule: z[rows] for rule, z in scores.items()}
+        for single in singles:
             own[single] = pixel_scores(x[rows], library[[number]], single)
         kind, size = name.split()
         for rule, z in own.items():
@@ -126,7 +127,7 @@ def pruning_table(
     x, by_pixel = _rician(rng, library.repeat(per_defect, axis=0)), library.T[None]
     z = np.array([pixel_scores(x, own[None], "matched_filter") for own in library])
     for rule, kept in {
-        "section 6b": ~(library[:, None] > library).all(axis=2).any(axis=1),
+        "section 6b": ~np.any(np.all(library[:, None] > library, axis=2), axis=1),
         "safe": tuned.needed_candidates(by_pixel, tuned.expected_sum(by_pixel)),
     }.items():
         lowered = np.mean(z[kept].max(axis=0) < z.max(axis=0))

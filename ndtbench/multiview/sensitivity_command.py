@@ -64,7 +64,7 @@ def map_sensitivity(
         with PdfPages(scratch / "sensitivity.pdf", metadata={"CreationDate": None}) as pages:
             for page, name in progress(enumerate(settings.defects), "Maps", len(best)):
                 figure = _maps(name, levels[page], best[page], names, settings.region.grid)
-                pages.savefig(figure)  # type: ignore[no-untyped-call]
+                pages.savefig(figure)
                 if not page:
                     figure.savefig(scratch / "sensitivity.png")
     return table

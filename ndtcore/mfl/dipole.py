@@ -52,7 +52,9 @@ def leakage_field(outline: Outline, x: Array, lift_off: float) -> Array:
     charged = np.flatnonzero(np.diff(outline.depth))
     start, end, sensor = corners[charged], corners[charged + 1], x[:, None] + 1j * lift_off
     charge = (start - end).imag / (end - start)
-    conjugate = np.log((sensor - start) / (sensor - end)) @ charge / (2 * np.pi)
+    ratio = (sensor - start) / (sensor - end)
+    logarithm = np.log(np.abs(ratio)) + 1j * np.angle(ratio)  # np.log is slow near a modulus of 1
+    conjugate = logarithm @ charge / (2 * np.pi)
     return np.array([conjugate.real, -conjugate.imag])
 
 

@@ -11,7 +11,10 @@ from ndtcore.arrays import Array, Mask
 
 # Standard deviations along (z, x) as shares of the region: patches, bands, and rows by a wall.
 _WINDOWS = np.array([[1 / 8, 1 / 8], [1 / 40, 1 / 5], [1 / 18, 1 / 18], [1 / 200, 1 / 4]])
-_HIGHEST = 8.0  # an artefact counts as no more than this
+_HIGHEST = 8.0  # a pixel counts as no more than this
+_ECHO = (
+    5.0  # a speckle cell this far over the level is a wall's echo, and says nothing of the noise
+)
 _CLEAR = 3.0  # standard errors
 _GATHERED = 5.0  # errors gather in a few places, where false calls do too; set on simulated records
 _TOGETHER = 1.5  # also set on simulated records
@@ -25,6 +28,8 @@ def local_level(levelled: Array, valid: Mask, rates: Array, frames: float) -> tu
     pixels count too: they were chosen for being high, and the rest would read low without them.
     """
     level, error, known = np.ones(valid.shape), 0.0, np.isfinite(levelled)
+    cell = np.sqrt(np.pi / rates[::-1] / 2)
+    known &= valid | (_smooth(np.minimum(np.nan_to_num(levelled), 4 * _ECHO), cell) < _ECHO)
     for window in np.maximum(_WINDOWS * valid.shape, 0.6):
         weight = np.maximum(_smooth(known.astype(float), window), 0.05)
         excess = np.where(known, np.minimum(levelled / level, _HIGHEST) - 1, 0)

@@ -58,7 +58,7 @@ def _log_densities(error_db: float) -> Array:
     rice = special.i0e(x * amplitude) * np.exp(-(((x - amplitude) / width) ** 2) / 2) / width
     error = np.exp(-((np.subtract.outer(decibels, decibels) / max(error_db, 1e-3)) ** 2) / 2)
     rice, error = (np.where(part > 1e-150, part, 0) for part in (rice, error))  # denormals are slow
-    return np.log(np.maximum(rice @ (error / error.sum(axis=0)), 1e-300)).astype(np.float32)
+    return np.asarray(np.log(np.maximum(rice @ (error / error.sum(axis=0)), 1e-300)), np.float32)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

@@ -7,7 +7,7 @@ gives z and the number of the candidate behind it, each (frames, pixels).
 
 import math
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numba import njit
@@ -104,7 +104,7 @@ def _is_outscored(snr: Array, expected: Array, own: int, rivals: Mask) -> bool:
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def approximate_log_i0(v: float) -> float:
+def approximate_log_i0(v: Any) -> Any:
     """sqrt(v0^2 + v^2) - v0, arranged so that nothing cancels."""
     return v * v / (math.sqrt(np.float32(V0**2) + v * v) + np.float32(V0))
 
@@ -122,7 +122,7 @@ def log_i0(v: float) -> float:
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy", inline="always")
-def _add_terms(total: Array, x: float, snr: Array, exact: bool) -> None:
+def _add_terms(total: Array, x: Any, snr: Array, exact: bool) -> None:
     if exact:
         for candidate in range(len(total)):
             total[candidate] += log_i0(x * snr[candidate])

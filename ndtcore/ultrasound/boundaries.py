@@ -5,6 +5,7 @@ there is one, wets both walls.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -40,6 +41,7 @@ class Boundaries:
         return np.asarray(table[..., index.clip(0, len(self.slowness) - 1)])
 
 
+@lru_cache(maxsize=2)
 def boundaries(geometry: Geometry) -> Boundaries:
     if geometry.couplant and not geometry.density_ratio:
         raise InputError("amplitudes in immersion need density_kg_m3 of the specimen and couplant")

@@ -53,8 +53,8 @@ def flaw_frame(
     )
     # (paths, elements, modes * harmonics): the harmonics of each ray, under its own mode.
     modes = np.eye(2)[[beam.mode for beam in beams]][:, None, :, None]
-    harmonics = modes * angular_harmonics(direction - tilt, response.order)[:, :, None]
-    harmonics = harmonics.reshape(*time.shape, -1).astype(np.complex64).swapaxes(0, 1)
+    by_path = modes * angular_harmonics(direction - tilt, response.order)[:, :, None]
+    harmonics = by_path.reshape(*time.shape, -1).astype(np.complex64).swapaxes(0, 1)
 
     start = min(2 * time.min() - _RINGING, record.start_time)
     skipped = int(np.ceil((record.start_time - start) / record.time_step))

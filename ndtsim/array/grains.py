@@ -114,7 +114,7 @@ def _spikes(out: Array, back: Array, crystals: Array, length: int) -> Array:
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _pair(a: Array, b: Array, last: float, rows: Array, real: Array, imaginary: Array) -> None:
+def _pair(a: Array, b: Array, last: Any, rows: Array, real: Array, imaginary: Array) -> None:
     for k in range(len(rows)):
         delay = a[0, k] + b[0, k] + np.float32(0.5)
         rows[k] = np.int32(min(max(delay, np.float32(0)), last))

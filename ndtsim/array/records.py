@@ -118,7 +118,7 @@ def simulate_record(
     steady, half = sum(map(model.flaw, flaws), model.walls), model.layout
     noise = model.noise(rng, grains=grains, electronic=0)
     stored = [next(noise) for _ in range(frames)]
-    hiss, seed = np.float32(electronic * stored[0].std()), rng.integers(2**63)
+    hiss, seed = np.float32(electronic * stored[0].std()), int(rng.integers(2**63))
     tx, rx = np.indices((len(half.probe.x),) * 2).reshape(2, -1)
     trace = np.zeros((len(half.probe.x),) * 2, int)
     trace[half.tx, half.rx] = trace[half.rx, half.tx] = np.arange(len(half.tx))

@@ -26,7 +26,7 @@ def calibrated():
 
 def test_sigma_and_its_trend_are_recovered_despite_artefacts(calibrated):
     speckle, _, noise = calibrated
-    assert np.sqrt(np.mean(np.log(noise.scale / speckle.scale) ** 2)) < 0.05
+    assert np.sqrt(np.mean(np.log(noise.scale / speckle.scale)[noise.valid] ** 2)) < 0.05
     assert noise.rayleigh.all()
     np.testing.assert_array_equal(noise.correlation, np.eye(21))
 
