@@ -1,6 +1,8 @@
 """What commands show while they work, and when they are done."""
 
+import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TypeVar
 
 import pandas as pd
@@ -17,11 +19,22 @@ def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iter
     )
 
 
-def show_table(table: pd.DataFrame, rows: int = 5, *, file: str | None = None) -> None:
-    """The first rows, and how many more there are in `file`."""
+def show_table(table: pd.DataFrame, rows: int = 5) -> None:
+    """The first rows, and how many more there are."""
     print(table.head(rows).to_string(index=False, float_format=_number))
     if len(table) > rows:
-        print(f"... and {len(table) - rows} more" + (f" in {file}" if file else ""))
+        print(f"... and {len(table) - rows} more")
+
+
+def conclude(
+    table: pd.DataFrame, out: Path, warnings: Iterable[str], summary: str = "", rows: int = 5
+) -> None:
+    """How every command ends."""
+    for warning in warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    if len(table):
+        show_table(table, rows)
+    print(f"{summary}\nResults are in {out}".lstrip())
 
 
 def _number(value: float) -> str:

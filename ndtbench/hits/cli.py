@@ -1,6 +1,5 @@
 """`ndtbench hits`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -51,7 +50,7 @@ def hits(
 ) -> None:
     """Fuse the hits of several sensors into one ranked list of indications."""
     from ndtbench.hits.command import fuse_files
-    from ndtbench.terminal import show_table
+    from ndtbench.terminal import conclude
 
     report = fuse_files(
         files,
@@ -69,8 +68,4 @@ def hits(
         sheet=sheet,
         decimal=decimal,
     )
-    for warning in report.warnings:
-        print(f"warning: {warning}", file=sys.stderr)
-    if len(report.indications):
-        show_table(report.indications)
-    print(f"{report.summary}\nResults are in {out}")
+    conclude(report.indications, out, report.warnings, report.summary)

@@ -1,6 +1,5 @@
 """`ndtbench mfl`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -87,12 +86,7 @@ def estimate(
 
 
 def _show(report: "Report", out: Path) -> None:
-    from ndtbench.terminal import show_table
+    from ndtbench.terminal import conclude
 
-    for warning in report.warnings:
-        print(f"warning: {warning}", file=sys.stderr)
-    if len(report.table):
-        show_table(report.table, _SHOWN, file="defects.parquet")
-    else:
-        print("No defects were found.")
-    print(f"Results are in {out}")
+    summary = "" if len(report.table) else "No defects were found."
+    conclude(report.table, out, report.warnings, summary, _SHOWN)

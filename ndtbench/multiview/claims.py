@@ -19,15 +19,19 @@ def novelty(results: StudyResults) -> Iterator[Claim]:
     claim = "The standard error of sigma from one record is small (section 2c)"
     yield Claim(claim, "5% or less", measured, typical <= 0.05)
 
-    tail = results.table("pixel_tails").query(
-        "shared == 0 and test == 'one view' and nominal > 9e-4"
-    )
-    ratio = tail["observed"] / tail["nominal"]
-    measured = (
-        f"observed / nominal is {number(ratio.min())} to {number(ratio.max())}, down to 0.001"
-    )
-    holds = bool(np.abs(ratio - 1).max() < 0.2)
-    yield Claim("A view's p-values are uniform in speckle (eq. 3.2)", "exact", measured, holds)
+    tails = results.table("pixel_tails").query("shared == 0 and nominal > 9e-4")
+    for test, sigma in {
+        "true sigma": "the true sigma",
+        "one view": "sigma from one record",
+    }.items():
+        own = tails[tails["test"] == test]
+        ratio = own["observed"] / own["nominal"]
+        yield Claim(
+            f"A view's p-values are uniform in speckle, with {sigma} (eq. 3.2)",
+            "exact",
+            f"observed / nominal is {number(ratio.min())} to {number(ratio.max())}, down to 0.001",
+            bool(np.abs(ratio - 1).max() < 0.2),
+        )
 
     levels = results.table("noise_by_coverage").query("pixels >= 100")
     fewest, most = levels.iloc[0], levels.iloc[-1]

@@ -1,6 +1,5 @@
 """`ndtbench multiview` and `ndtbench sensitivity`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -45,7 +44,7 @@ def multiview(
 ) -> None:
     """Image array records in all views, fuse them, and rank the indications."""
     from ndtbench.multiview.command import inspect_files
-    from ndtbench.terminal import show_table
+    from ndtbench.terminal import conclude
 
     report = inspect_files(
         records,
@@ -57,10 +56,7 @@ def multiview(
         resel_mm=resel_mm,
         dilation_mm=dilation_mm,
     )
-    for warning in report.warnings:
-        print(f"warning: {warning}", file=sys.stderr)
-    show_table(report.indications)
-    print(f"Results are in {out}")
+    conclude(report.indications, out, report.warnings)
 
 
 @app.command()

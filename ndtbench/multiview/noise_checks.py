@@ -43,10 +43,13 @@ def pixel_tails(rng: np.random.Generator, *, records: int, shared: list[float]) 
         speckle = draw_speckle(rng, grid, shared=share)
         noise = calibrate(draw_views(rng, speckle), grid)
         independent, measured = coverage(noise.valid), coverage(noise.valid, noise.correlation)
+        clear = np.abs(speckle.artefacts) < 0.05 * speckle.scale
         log_p: dict[str, list[Array]] = {}
         for _ in range(records):
-            normalised = noise.normalise(draw_views(rng, speckle))
+            images = draw_views(rng, speckle)
+            normalised = noise.normalise(images)
             for test, values in {
+                "true sigma": view_log_p((np.abs(images) / speckle.scale)[clear]),
                 "one view": view_log_p(normalised),
                 "tippett": fused_log_p(normalised, measured, "tippett"),
                 "fisher": fused_log_p(normalised, measured, "fisher"),

@@ -72,7 +72,7 @@ def pixel_tails(results: StudyResults) -> Figure:
     figure, all_axes = panels(table["shared"].nunique(), sharey=True)
     for axes, (shared, rows) in zip(all_axes, table.groupby("shared"), strict=True):
         axes.plot([1e-4, 1], [1e-4, 1], color="black", linewidth=0.5, label="uniform")
-        for test, tail in rows.groupby("test", sort=False):
+        for test, tail in rows[rows["test"] != "true sigma"].groupby("test", sort=False):
             style = method_style(str(test), "floor", results.colours)
             axes.loglog(tail["nominal"], tail["observed"], label=test, **style)
         axes.set(title=f"coherence between views {shared}", xlabel="Nominal p-value (probability)")

@@ -1,6 +1,5 @@
 """`ndtbench resels`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -67,10 +66,7 @@ def resels(
     """Fuse registered scans of a part, and rank its regions by severity."""
     given = dict(locals())
     from ndtbench.resels.command import inspect_volumes
-    from ndtbench.terminal import show_table
+    from ndtbench.terminal import conclude
 
     report = inspect_volumes(**given)
-    for warning in report.warnings:
-        print(f"warning: {warning}", file=sys.stderr)
-    show_table(report.indications)
-    print(f"Results are in {out}")
+    conclude(report.indications, out, report.warnings)

@@ -1,6 +1,5 @@
 """`ndtbench resonance train` and `ndtbench resonance score`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -59,9 +58,6 @@ def score(
 
 
 def _show(report: "Report", out: Path) -> None:
-    from ndtbench.terminal import show_table
+    from ndtbench.terminal import conclude
 
-    for warning in report.warnings:
-        print(f"warning: {warning}", file=sys.stderr)
-    show_table(report.table)
-    print(f"{report.summary}\nResults are in {out}")
+    conclude(report.table, out, report.warnings, report.summary)

@@ -1,12 +1,12 @@
 """An interval on a defect's peak depth, calibrated on the errors of cross-validation."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from ndtcore.arrays import Array
 from ndtcore.mfl.records import Records
+from ndtcore.stats.conformal import conformal_bound
 
 LEVEL = 0.9
 
@@ -34,5 +34,5 @@ def calibrate_peaks(records: Records, held_out: Array) -> PeakInterval:
     With fewer than nine defects the margin is infinite.
     """
     true, estimated = defect_peaks(records, records.depth), defect_peaks(records, held_out)
-    scores = np.sort(np.r_[np.abs(estimated - true) / (estimated + true.mean()), np.inf])
-    return PeakInterval(float(scores[math.ceil(LEVEL * len(scores)) - 1]), float(true.mean()))
+    errors = np.abs(estimated - true) / (estimated + true.mean())
+    return PeakInterval(conformal_bound(errors, LEVEL), float(true.mean()))

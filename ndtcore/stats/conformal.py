@@ -16,6 +16,12 @@ def conformal_p_values(scores: Array, calibration: Array) -> Array:
     return np.asarray((1 + as_high) / (1 + len(calibration)))
 
 
+def conformal_bound(calibration: Array, level: float) -> float:
+    """The score that a new one stays at or under with this chance, which may be infinite."""
+    scores = np.sort(np.append(calibration, np.inf))
+    return float(scores[math.ceil(level * len(scores)) - 1])
+
+
 def least_calibration(pfa: float) -> int:
     """With fewer calibration parts than this, no p-value can be as low as `pfa`."""
     return math.ceil(1 / pfa - 1e-9) - 1

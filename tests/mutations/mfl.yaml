@@ -6,9 +6,9 @@
   old: "factor[pivot, pivot] + gamma"
   new: "factor[pivot, pivot] + 2 * gamma"
   test: tests/core/mfl/test_mapa.py
-- file: ndtcore/mfl/intervals.py
-  old: "math.ceil(LEVEL * len(scores))"
-  new: "math.floor(LEVEL * len(scores))"
+- file: ndtcore/stats/conformal.py
+  old: "math.ceil(level * len(scores))"
+  new: "math.floor(level * len(scores))"
   test: tests/core/mfl/test_peak_intervals.py
 - file: ndtsim/mfl/finite_elements.py
   old: "lift_off - self.height"

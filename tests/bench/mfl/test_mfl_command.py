@@ -68,7 +68,7 @@ def test_one_long_scan_gives_its_profile_and_its_defects(cli, tables, model, sav
 def test_defects_that_are_not_shown_are_counted(cli, tables, model, saved, tmp_path):
     code, printed = cli("mfl", "estimate", saved(tables[0]), "--model", model, "--out", tmp_path)
     assert code == 0
-    assert "and 50 more in defects.parquet" in printed
+    assert "and 50 more" in printed
 
 
 def test_both_components_and_another_method(cli, tables, saved, tmp_path):
