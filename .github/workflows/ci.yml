@@ -30,4 +30,5 @@ jobs:
         with:
           python-version: "3.11"
       - run: .ci/installs wheel git
-      - run: HYPOTHESIS_PROFILE=nightly ./run pytest -n auto --dist loadgroup
+      - run: HYPOTHESIS_PROFILE=nightly NDTBENCH_KILLS=20 ./run pytest -n auto --dist loadgroup
+      - run: ./run python tests/mutations/run.py

@@ -2,13 +2,15 @@
 
 import math
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ndtbench.figures.style import method_style, panels, plain
 from ndtbench.results import StudyResults
+from ndtcore.arrays import Array
 
-_MOST_CONDITIONS = 12
-_WIDE = 30  # errors that span this ratio get a log scale, which still shows 0
+_MOST_CONDITIONS = 24
+_WIDE = 30
 
 
 def leaderboard(results: StudyResults, *, metric: str | None = None) -> Figure:
@@ -27,11 +29,20 @@ def leaderboard(results: StudyResults, *, metric: str | None = None) -> Figure:
         axes.set_yticks(range(len(study.methods)), list(map(plain, study.methods)))
         axes.set(title=condition, ylim=(len(study.methods) - 0.5, -0.5))
         axes.grid(axis="x", color="0.92")
-    rates = results.summary.loc[results.summary["metric"] == shown.name, "estimate"]
-    if shown.better == "lower" and rates.max() > _WIDE * (least := rates[rates > 0].min()):
-        all_axes[0].set_xscale(
-            "symlog", linthresh=10 ** math.floor(math.log10(least)), linscale=0.4
-        )
-        all_axes[0].set_xlim(left=0)
+    estimates = results.summary.loc[results.summary["metric"] == shown.name, "estimate"]
+    if shown.better == "lower":
+        _spread_out(all_axes[0], estimates.dropna().to_numpy())
     figure.supxlabel(plain(shown.label), fontsize="medium")
     return figure
+
+
+def _spread_out(axes: Axes, errors: Array) -> None:
+    """Errors that span a wide ratio get a log scale, which has a place for 0 if any is 0."""
+    positive = errors[errors > 0]
+    if not len(positive) or positive.max() < _WIDE * positive.min():
+        return
+    if len(positive) == len(errors):
+        axes.set_xscale("log")
+    else:
+        axes.set_xscale("symlog", linthresh=10 ** math.floor(math.log10(positive.min())))
+    axes.autoscale(axis="x")

@@ -14,7 +14,7 @@ description: >-
   finite elements.
 files: {setup: $RULES/setups/copper_immersion.yaml}
 specimens: ndtbench.multiview.array_source:superposed
-replicates: 3
+replicates: 6
 parameters:
   setup:
     array: {elements: 64}
@@ -44,8 +44,8 @@ conditions:
       "11": {size_mm: 1, tilt_deg: -20, at_mm: [35.5, 17.9]}
   anywhere:
     strength: 0.2
-    records: 15
-    per_flaw: 3
+    records: 6
+    per_flaw: 2
     flaws:
       a1: {size_mm: 1, tilt_deg: 0, at_mm: [24, 4]}
       a2: {size_mm: 1, tilt_deg: -10, at_mm: [30, 4]}
@@ -61,8 +61,8 @@ conditions:
       c4: {size_mm: 1, tilt_deg: -10, at_mm: [43, 22]}
   finite_elements:
     strength: 0.2
-    records: 15
-    per_flaw: 6
+    records: 6
+    per_flaw: 3
     flaws:
       rough_0: {size_mm: 1, roughness_mm: 0.06, at_mm: [33, 11]}
       rough_-20: {size_mm: 1, roughness_mm: 0.06, tilt_deg: -20, at_mm: [28, 16]}
