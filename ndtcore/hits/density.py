@@ -18,9 +18,7 @@ from ndtcore.hits.geometry import Affine, nearest_turn, onto_unit_box
 from ndtcore.hits.kernels import Kernel
 from ndtcore.hits.lattice import Lattice, Slab
 from ndtcore.hits.survey import Sensor, Survey
-from ndtcore.threads import thread_count, threaded
 
-_TASK_SLABS = 32  # enough to be worth a thread
 _PAGE = 512  # numbers
 
 
@@ -82,16 +80,11 @@ def hit_density(sensor: Sensor, survey: Survey, kernel: Kernel, lattice: Lattice
     """The whole of one sensor's density, ([planes,] rows, columns)."""
     cloud, volume = cloud_of(sensor, survey, kernel, lattice), np.zeros(lattice.counts[::-1])
     planes = volume.reshape(-1, *volume.shape[-2:])
-
-    def fill(task: list[Slab]) -> None:
-        for slab in task:
-            image = planes[slab.plane, slab.rows.start : slab.rows.stop]
-            image.reshape(-1)[::_PAGE] = 0  # a fresh page that is read first is mapped twice
-            cloud.add_to(image, slab)
-
-    slabs = lattice.slabs()
-    tasks = [slabs[first : first + _TASK_SLABS] for first in range(0, len(slabs), _TASK_SLABS)]
-    list(threaded(fill, tasks) if min(len(tasks), thread_count()) > 1 else map(fill, tasks))
+    # Mapping fresh memory takes most of the time, and threads only slow that down.
+    for slab in lattice.slabs():
+        image = planes[slab.plane, slab.rows.start : slab.rows.stop]
+        image.reshape(-1)[::_PAGE] = 0  # a fresh page that is read first is mapped twice
+        cloud.add_to(image, slab)
     return volume
 
 
