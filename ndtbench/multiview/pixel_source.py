@@ -94,10 +94,11 @@ def defect_table(
     x = _rician(rng, np.vstack([library.repeat(per_defect, axis=0), 0 * library[[0] * clean]]))
     common: list[Any] = ["tippett", "fisher", "multiple_best_view", "multiple_matched_filter"]
     singles: list[Any] = ["best_view", "matched_filter"]
-    scores = {rule: pixel_scores(x, library, rule) for rule in (*common, "likelihood_mixture")}
+    common.append("likelihood_mixture")
+    scores = {rule: pixel_scores(x, library, rule) for rule in common}
     for number, name in enumerate(names):
         rows = np.r_[number * per_defect : (number + 1) * per_defect, -clean:0]
-        own: dict[Any, Array] = {rule: z[rows] for rule, z in scores.items()}
+        own = {rule: z[rows] for rule, z in scores.items()}
         for single in singles:
             own[single] = pixel_scores(x[rows], library[[number]], single)
         kind, size = name.split()
