@@ -51,6 +51,16 @@ def test_the_pruned_matched_filter_is_equations_3_11_to_3_15(seed, exact):
     assert tuned.needed_candidates(snr, tuned.expected_sum(snr)).sum() < 6
 
 
+@given(seeds)
+def test_a_pruned_candidate_never_has_the_top_score(seed):
+    """Near copies, and measurements from far under to far over them, are the hardest case."""
+    rng = np.random.default_rng(seed)
+    snr = library(rng, 1, 2) * rng.lognormal(0, 0.3, (1, 2, 12))
+    x = rng.lognormal(0, 3, (500, 1, 2))
+    each = np.array([tuned.matched_filter(snr[..., [k]])(x)[0] for k in range(12)])
+    np.testing.assert_allclose(tuned.matched_filter(snr)(x)[0], each.max(axis=0), rtol=1e-4)
+
+
 @pytest.mark.parametrize("rule", ["best_view", "matched_filter"])
 def test_a_candidates_expected_response_is_1_and_that_of_noise_is_not(rule):
     rng = np.random.default_rng(0)

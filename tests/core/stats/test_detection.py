@@ -92,3 +92,8 @@ def test_control_intervals_that_resample_copies_as_if_independent_do_not(monkeyp
 
     monkeypatch.setattr(coverage, "resample", overconfident)
     assert least_coverage(100) < -3
+
+
+def test_exactly_nine_flaws_in_ten_are_a_pod_of_90_percent():
+    flawed, sound, draws = samples(np.arange(10), [0.5, 1.5])
+    assert detection.pfa_at_pod(flawed, sound, 0.9, draws)[0] == 0.5
