@@ -13,7 +13,10 @@ _STATE = Path(".snakemake")
 
 def claim_folder() -> None:
     """Until this process ends. Snakemake's own lock is a file, which outlives a killed run."""
-    descriptor = os.open(_STATE / "ndtbench.lock", os.O_CREAT | os.O_WRONLY, 0o666)
+    try:
+        descriptor = os.open(_STATE / "ndtbench.lock", os.O_CREAT | os.O_WRONLY, 0o666)
+    except OSError as error:
+        raise InputError(f"{Path.cwd()}: cannot be written: {error.strerror}") from None
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

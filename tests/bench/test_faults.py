@@ -93,3 +93,10 @@ def test_a_disk_that_takes_no_more_is_named_and_the_run_resumes(unbroken, folder
     assert "too large" in [line for line in printed.splitlines() if "error: " in line][-1]
     assert workflow(folder, *OPTIONS)[0] == 0
     assert_same_results(folder, unbroken[0])
+
+
+def test_a_folder_that_cannot_be_written_is_named(folder, workflow):
+    (folder / ".snakemake/ndtbench.lock").mkdir(parents=True)  # permissions do not stop root
+    code, printed = workflow(folder, *OPTIONS)
+    assert code != 0 and f"{folder}: cannot be written" in printed
+    assert not (folder / "results").exists()
