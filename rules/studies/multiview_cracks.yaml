@@ -61,4 +61,4 @@ scales:
     parameters: {setup: {array: {elements: 16}, region: {step_mm: 0.4}}, records: 6, threshold_families: 1, per_flaw: 1}
   paper:
     replicates: 4
-    parameters: {setup: {array: {elements: 128}}, strength: 0.17}
+    parameters: {setup: {array: {elements: 128}}, strength: 0.41}

@@ -109,10 +109,9 @@ scales:
       finite_elements: null
       table2: {per_flaw: 2, flaws: {"2": null, "3": null, "4": null}}
     panels: {views: null, fused: {parameters: {labels: ["1"]}}}
-  paper:
-    replicates: 2
-    parameters: {setup: {array: {elements: 128}}, strength: 0.09, family: 6}
+  paper:  # these strengths give about the standard scale's SNR
+    parameters: {setup: {array: {elements: 128}}, strength: 0.22, family: 6}
     conditions:
-      table2: {per_flaw: 75, finite_elements: true}
-      anywhere: {per_flaw: 25, records: 30, strength: 0.13}
-      finite_elements: {per_flaw: 25, records: 30, strength: 0.13}
+      table2: {per_flaw: 25, finite_elements: true}
+      anywhere: {per_flaw: 8, records: 12, strength: 0.33}
+      finite_elements: {per_flaw: 8, records: 12, strength: 0.33}

@@ -51,4 +51,4 @@ scales:
     conditions: {registered: null}
   paper:
     replicates: 3
-    parameters: {setup: {array: {elements: 128}}, strength: 0.09}
+    parameters: {setup: {array: {elements: 128}}, strength: 0.22}

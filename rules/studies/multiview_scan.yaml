@@ -39,4 +39,4 @@ scales:
     parameters: {setup: {array: {elements: 16}, region: {step_mm: 0.4}}, positions: 31}
   paper:
     replicates: 12
-    parameters: {setup: {array: {elements: 128}, region: {x_mm: [21, 45.75], z_mm: [0.5, 25.25]}}, strength: 0.2}
+    parameters: {setup: {array: {elements: 128}, region: {x_mm: [21, 45.75], z_mm: [0.5, 25.25]}}, strength: 0.5}
