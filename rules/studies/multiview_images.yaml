@@ -8,7 +8,7 @@ description: >-
   those of anywhere are the library's, spread over the region; those of finite_elements are rough or
   rounded, and absent from it. The paper's tuned detectors raise most alarms where their best view is
   masked, so matched_filter_trimmed gives up on the faintest 40% of all pairs of pixel and candidate,
-  which is its best setting for table2. The wall echoes of a sum can be 3 dB stronger than a
+  its best setting for table2 on seed 1; 65% is its best on seed 0, with hindsight. The wall echoes of a sum can be 3 dB stronger than a
   record's, so p-values are also checked on single records. The standard scale uses the middle 64 of
   the 128 elements, and solves Table 2's smooth flaws exactly; the paper scale uses all 128, and
   finite elements.
@@ -44,8 +44,8 @@ conditions:
       "11": {size_mm: 1, tilt_deg: -20, at_mm: [35.5, 17.9]}
   anywhere:
     strength: 0.2
-    records: 6
-    per_flaw: 2
+    records: 15
+    per_flaw: 3
     flaws:
       a1: {size_mm: 1, tilt_deg: 0, at_mm: [24, 4]}
       a2: {size_mm: 1, tilt_deg: -10, at_mm: [30, 4]}
@@ -61,8 +61,8 @@ conditions:
       c4: {size_mm: 1, tilt_deg: -10, at_mm: [43, 22]}
   finite_elements:
     strength: 0.2
-    records: 6
-    per_flaw: 3
+    records: 15
+    per_flaw: 6
     flaws:
       rough_0: {size_mm: 1, roughness_mm: 0.06, at_mm: [33, 11]}
       rough_-20: {size_mm: 1, roughness_mm: 0.06, tilt_deg: -20, at_mm: [28, 16]}
@@ -80,6 +80,8 @@ methods:
     {function: *fuse, kind: published, parameters: {rule: multiple_matched_filter, null_frames: 100}}
   matched_filter_trimmed:
     {function: *fuse, kind: published, parameters: {rule: multiple_matched_filter, weakest: 0.4}}
+  matched_filter_trimmed_65:
+    {function: *fuse, kind: published, parameters: {rule: multiple_matched_filter, weakest: 0.65}}
   likelihood_mixture: {function: *fuse, kind: ours, parameters: {rule: likelihood_mixture, null_frames: 100}}
 metrics: [pfa_at_pod90, auc, pfa_at_p5, "ndtbench.multiview.metrics:fresh_pfa_at_p5"]
 panels:
