@@ -20,6 +20,7 @@ from ndtcore.ultrasound.gain import hole_gain
 from ndtcore.ultrasound.sensitivity import sensitivity
 from ndtcore.ultrasound.tfm import tfm
 from ndtsim.array.finite_elements import Shape, rough_crack
+from ndtsim.array.grains import FRAMES
 from ndtsim.array.records import ArrayFlaw, ArrayModel
 
 
@@ -61,7 +62,9 @@ class Scene:
         return np.array(list(tfm(frames, self._laws)))
 
     def noise(self, rng: np.random.Generator, count: int) -> Array:
-        return self._image(islice(self.model.noise(rng), count))
+        """Imaged as each set is simulated, or both steps would hold their memory at once."""
+        frames = islice(self.model.noise(rng), count)
+        return np.concatenate([self._image(islice(frames, FRAMES)) for _ in range(0, count, FRAMES)])
 
     def walls(self, rng: np.random.Generator) -> Array:
         """Their phase changes from record to record, as the least change in stand-off makes it."""

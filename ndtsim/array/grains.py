@@ -37,7 +37,9 @@ def grain_frames(
         places, areas = _places(rng, record, geometry, region)
         turns = rng.uniform(0, 2 * np.pi, (*areas.shape, 1, FRAMES)) + np.array([[0], [np.pi / 2]])
         crystals = np.cos(turns) * np.sqrt(2 * areas)[..., None, None]
-        yield from _traces(record, _rays(record, geometry, places), crystals.astype(np.float32))
+        frames = _traces(record, _rays(record, geometry, places), crystals.astype(np.float32))
+        while frames:
+            yield frames.pop(0)  # so that each is freed once it has been used
 
 
 def _places(
@@ -82,16 +84,17 @@ def _rays(record: Record, geometry: Geometry, places: Array) -> Array:
     return rays
 
 
-def _traces(record: Record, rays: Array, crystals: Array) -> Array:
+def _traces(record: Record, rays: Array, crystals: Array) -> list[Array]:
     length = fft.next_fast_len(record.samples + 32, real=True)
     frequencies = fft.rfftfreq(length, record.time_step)
     rising = (frequencies / record.probe.frequency) ** 1.5  # Rayleigh's law in two dimensions
     pulse = (pulse_spectrum(frequencies, record) * rising).astype(np.float32)[:, None]
-    frames = np.empty((FRAMES, len(record.tx), record.samples), np.float32)
+    frames = [np.empty((len(record.tx), record.samples), np.float32) for _ in range(FRAMES)]
     for trace, (tx, rx) in enumerate(zip(record.tx, record.rx, strict=True)):
         spikes = _spikes(rays[tx], rays[rx], crystals, _FINE * length)
         spectrum = fft.rfft(spikes, axis=0)[: len(pulse)] * pulse
-        frames[:, trace] = fft.irfft(spectrum, length, axis=0)[: record.samples].T
+        for frame, samples in zip(frames, fft.irfft(spectrum, length, axis=0).T, strict=True):
+            frame[trace] = samples[: record.samples]
     return frames
 
 
