@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ndtcore.stats.resampling import Interval
+from ndtcore.arrays import Array
+from ndtcore.stats.resampling import Interval, Sample, interval, mean, resample
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,19 @@ class Claim:
         if self.holds is None:
             return "not testable"
         return "reproduced" if self.holds else "not reproduced"
+
+
+def mean_of(values: Array) -> Interval:
+    """Of independent values. The draws are fixed, so that one table has one verdict."""
+    draws = resample(np.random.default_rng(0), len(values))
+    return interval(mean(Sample(values, np.arange(len(values))), draws))
+
+
+def unpaired(first: Interval, second: Interval) -> Interval:
+    """First minus second, which is clear of 0 only if their intervals do not meet."""
+    return Interval(
+        first.estimate - second.estimate, first.low - second.high, first.high - second.low
+    )
 
 
 def is_positive(difference: Interval) -> bool | None:

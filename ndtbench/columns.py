@@ -1,8 +1,11 @@
-"""The columns of the tables at the top of results/."""
+"""The columns of the tables at the top of results/, and the rows of a study's own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias
 
 import pandas as pd
+
+Rows: TypeAlias = Iterator[dict[str, Any]]
 
 _SUMMARY = {
     **dict.fromkeys(["study", "condition", "method", "metric"], "str"),

@@ -106,9 +106,16 @@ def _location_error(trial: Trial, draws: Draws) -> Value:
     return mean_over(errors, draws)
 
 
-def _rmse(scale: float, trial: Trial, draws: Draws) -> Value:
-    errors = profile_errors(trial, lambda ours, true: scale * np.sqrt(np.mean((ours - true) ** 2)))
-    return mean_over(errors, draws)
+def rmse_of(estimate: Array, truth: Array) -> float:
+    return float(np.sqrt(np.mean((estimate - truth) ** 2)))
+
+
+def mean_error(
+    error: Callable[[Array, Array], float], scale: float, trial: Trial, draws: Draws
+) -> Value:
+    """Of the profiles, in metres times `scale`."""
+    errors = profile_errors(trial, error)
+    return mean_over(errors.where(scale * errors.values), draws)
 
 
 _FIXED = [
@@ -117,9 +124,9 @@ _FIXED = [
     Metric("a90_mm", "a90 (mm)", "lower", partial(_size_at, 0.9)),
     Metric("a90_95_mm", "a90/95 (mm)", "lower", _a90_95),
     Metric("location_error_mm", "First indication to flaw (mm)", "lower", _location_error),
-    Metric("rmse", "RMSE (units of the profile)", "lower", partial(_rmse, 1.0)),
-    Metric("rmse_mm", "RMSE (mm)", "lower", partial(_rmse, 1e3)),
-    Metric("rmse_cm", "RMSE (cm)", "lower", partial(_rmse, 1e2)),
+    Metric("rmse", "RMSE (units of the profile)", "lower", partial(mean_error, rmse_of, 1.0)),
+    Metric("rmse_mm", "RMSE (mm)", "lower", partial(mean_error, rmse_of, 1e3)),
+    Metric("rmse_cm", "RMSE (cm)", "lower", partial(mean_error, rmse_of, 1e2)),
 ]
 _FAMILIES = "pfa_at_pod90, pod_at_pfa5, pod_at_1_false_call, pfa_at_p5"
 

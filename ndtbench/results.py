@@ -1,6 +1,6 @@
 """A study's results on disk, as panels, claims and users read them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from ndtbench.metrics import Metric, metrics_named
 from ndtbench.parquet import read_results
 from ndtbench.specimen_store import Stored, read_specimens
 from ndtbench.trials import Trial, truth_of
+from ndtcore.specimen import Specimen
 from ndtcore.stats.resampling import Interval
 
 
@@ -39,11 +40,28 @@ class StudyResults:
     def differences(self) -> pd.DataFrame:
         return read_results(self.folder / "differences.parquet")
 
+    @property
+    def first_condition(self) -> str:
+        return next(iter(self.study.conditions))
+
+    def conditions_among(self, names: Sequence[str] | None) -> list[str]:
+        """All, if none are named. A small scale may lack some of those that are."""
+        return [name for name in self.study.conditions if name in (names or [name])]
+
+    def methods_among(self, names: Sequence[str] | None) -> list[str]:
+        """All, if none are named. A user's method is always among them."""
+        methods = self.study.methods.items()
+        return [n for n, method in methods if method.kind == "user" or n in (names or [n])]
+
     def table(self, name: str) -> pd.DataFrame:
         return read_results(self.folder / "tables" / f"{name}.parquet")
 
     def specimens(self, condition: str) -> Stored:
         return read_specimens(specimen_folder(self.folder, condition))
+
+    def example(self, condition: str) -> Specimen:
+        """The first test specimen that has a flaw."""
+        return next(s for s in self.specimens(condition).with_role("test") if s.flaws)
 
     def trials(self, condition: str) -> dict[str, Trial]:
         """By method, in the study's order."""

@@ -16,7 +16,7 @@ from ndtbench.outputs import staged
 from ndtbench.parquet import Run, read_results, write_results
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError
-from ndtcore.specimen import Flaw, Specimen
+from ndtcore.specimen import Flaw, Role, Specimen
 
 TRUTH, ARRAYS = "truth.parquet", "arrays.bin"
 _ALIGNMENT = 16
@@ -28,6 +28,9 @@ class Stored:
 
     specimens: list[Specimen]
     replicates: list[int]
+
+    def with_role(self, role: Role) -> list[Specimen]:
+        return [specimen for specimen in self.specimens if specimen.role == role]
 
     def replicate(self, number: int) -> tuple[list[Specimen], list[Specimen]]:
         """Its training specimens, and its test specimens."""

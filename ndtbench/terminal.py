@@ -27,7 +27,7 @@ def show_table(table: pd.DataFrame, rows: int = 5) -> None:
 
 
 def conclude(
-    table: pd.DataFrame, out: Path, warnings: Iterable[str], summary: str = "", rows: int = 5
+    table: pd.DataFrame, out: Path, warnings: Iterable[str] = (), summary: str = "", rows: int = 5
 ) -> None:
     """How every command ends."""
     for warning in warnings:

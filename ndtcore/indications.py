@@ -21,6 +21,13 @@ class Indications:
     p_value: Array | None = None
 
 
+def highest(score: Array, most: int) -> Array:
+    """The places of the highest scores, falling. Equal scores keep their order."""
+    least = np.partition(score, -most)[-most] if 0 < most < len(score) else -np.inf
+    chosen = np.flatnonzero(score >= least)
+    return chosen[np.argsort(-score[chosen], kind="stable")[:most]]
+
+
 def peaks(image: Array, grid: Grid, *, separation: float = 1e-3, most: int = 50) -> Indications:
     """The highest local maxima of an image, strongest first. NaN pixels are passed over."""
     rows, columns = peak_pixels(image, max(1, round(separation / grid.step)), most)
@@ -32,5 +39,5 @@ def peak_pixels(image: Array, reach: int, most: int) -> tuple[Array, Array]:
     filled = np.where(np.isnan(image), -np.inf, image)
     tops = ndimage.maximum_filter(filled, 2 * min(reach, max(image.shape)) + 1, mode="nearest")
     rows, columns = np.nonzero((filled == tops) & (filled > -np.inf))
-    order = np.argsort(-filled[rows, columns], kind="stable")[:most]
+    order = highest(filled[rows, columns], most)
     return rows[order], columns[order]

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from numba import config
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+Watch: TypeAlias = Callable[[list[Any]], Iterable[Any]]
+"""Goes through a list of tasks, and may show progress meanwhile."""
 
 
 def thread_count() -> int:

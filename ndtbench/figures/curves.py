@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ndtbench.figures.style import method_style, panels, plain, shared_legend
+from ndtbench.figures.methods import condition_title, line_style
+from ndtbench.figures.style import panels, shared_legend
 from ndtbench.metrics import pod_curve
 from ndtbench.results import StudyResults
 from ndtbench.trials import Trial
@@ -24,17 +25,13 @@ def by_condition(
     methods: Names = None,
 ) -> Figure:
     """`draw` adds one method's curve in the style that it is given."""
-    study = results.study
-    shown = [name for name in study.conditions if name in (conditions or [name])]
+    shown, drawn = results.conditions_among(conditions), results.methods_among(methods)
     figure, all_axes = panels(len(shown), height=1.9 if len(shown) > 1 else 2.6, sharey=True)
     for axes, condition in zip(all_axes, shown, strict=True):
         for name, trial in results.trials(condition).items():
-            kind = study.methods[name].kind
-            if kind == "user" or name in (methods or [name]):
-                draw(
-                    axes, trial, method_style(name, kind, results.colours) | {"label": plain(name)}
-                )
-        axes.set(title=condition, xlabel=labels[0])
+            if name in drawn:
+                draw(axes, trial, line_style(results, name))
+        axes.set(title=condition_title(results, condition), xlabel=labels[0])
     for axes in all_axes[::3]:
         axes.set_ylabel(labels[1])
     shared_legend(figure)
@@ -96,18 +93,17 @@ def sweep(
     """A metric, with its intervals, against a parameter that the conditions vary."""
     study = results.study
     settings = {
-        c: study.parameters | p for c, p in study.conditions.items() if c in (conditions or [c])
+        c: study.parameters | study.conditions[c] for c in results.conditions_among(conditions)
     }
     places = {c: float(str(p[parameter])) for c, p in settings.items() if parameter in p}
     order = sorted(places, key=places.__getitem__)
     figure, (axes,) = panels(1, height=2.6)
-    for name, method in study.methods.items():
-        if method.kind == "user" or name in (methods or [name]):
-            values = [results.value(condition, name, metric) for condition in order]
-            x, style = [places[c] for c in order], method_style(name, method.kind, results.colours)
-            axes.plot(x, [v.estimate for v in values], marker="o", label=plain(name), **style)
-            low, high = [v.low for v in values], [v.high for v in values]
-            axes.fill_between(x, low, high, color=style["color"], alpha=0.12, linewidth=0)
+    for name in results.methods_among(methods):
+        values = [results.value(condition, name, metric) for condition in order]
+        x, style = [places[c] for c in order], line_style(results, name)
+        axes.plot(x, [v.estimate for v in values], marker="o", **style)
+        low, high = [v.low for v in values], [v.high for v in values]
+        axes.fill_between(x, low, high, color=style["color"], alpha=0.12, linewidth=0)
     ylabel = next(m.label for m in results.metrics if m.name == metric)
     axes.set(xlabel=label, ylabel=ylabel, yscale="log" if log else "linear")
     shared_legend(figure)

@@ -5,7 +5,8 @@ import math
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ndtbench.figures.style import method_style, panels, plain
+from ndtbench.figures.methods import condition_title, point_style
+from ndtbench.figures.style import panels, plain
 from ndtbench.results import StudyResults
 from ndtcore.arrays import Array
 
@@ -21,13 +22,13 @@ def leaderboard(results: StudyResults, *, metric: str | None = None) -> Figure:
     height = 0.35 + 0.14 * len(study.methods)
     figure, all_axes = panels(len(conditions), height=height, sharex=True, sharey=True)
     for axes, condition in zip(all_axes, conditions, strict=True):
-        for row, (name, method) in enumerate(study.methods.items()):
+        for row, name in enumerate(study.methods):
             value = results.value(condition, name, shown.name)
-            colour = method_style(name, method.kind, results.colours)["color"]
-            axes.plot([value.low, value.high], [row, row], color=colour)
-            axes.plot(value.estimate, row, "o", color=colour)
+            style = point_style(results, name)
+            axes.plot([value.low, value.high], [row, row], color=style["color"])
+            axes.plot(value.estimate, row, **style)
         axes.set_yticks(range(len(study.methods)), list(map(plain, study.methods)))
-        axes.set(title=condition, ylim=(len(study.methods) - 0.5, -0.5))
+        axes.set(title=condition_title(results, condition), ylim=(len(study.methods) - 0.5, -0.5))
         axes.grid(axis="x", color="0.92")
     estimates = results.summary.loc[results.summary["metric"] == shown.name, "estimate"]
     if shown.better == "lower":

@@ -1,6 +1,6 @@
 """One look for every figure: journal widths, embedded fonts and colour-blind-safe colours."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,11 @@ from matplotlib.figure import Figure
 
 ONE_COLUMN, TWO_COLUMNS = 85 / 25.4, 175 / 25.4  # inches
 
-# Okabe and Ito's colours, then Tol's muted ones; beyond these the dashes tell methods apart.
+# Okabe and Ito's colours, then Tol's muted ones.
 PALETTE = (
     *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"),
     *("#332288", "#882255", "#999933", "#44AA99", "#AA4499", "#117733"),
 )
-_DASHES = ("-", (0, (5, 1.5)), (0, (3, 1, 1, 1)))
 _STYLE: dict[Any, Any] = {
     "font.size": 7,
     "axes.titlesize": 7.5,
@@ -61,14 +60,6 @@ def panels(
 def plain(text: str) -> str:
     """A user's name, safe from being read as mathematics."""
     return text.replace("$", r"\$")
-
-
-def method_style(name: str, kind: str, colours: Mapping[str, int]) -> dict[str, Any]:
-    """Floors are grey and the oracle is black."""
-    if name not in colours:
-        return {"color": "black" if kind == "oracle" else "0.55", "linestyle": ":"}
-    turn, place = divmod(colours[name], len(PALETTE))
-    return {"color": PALETTE[place], "linestyle": _DASHES[turn % len(_DASHES)]}
 
 
 def shared_legend(figure: Figure) -> None:

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ndtbench.claims import Claim, all_hold, describe, is_positive, number
+from ndtbench.claims import Claim, all_hold, describe, is_positive, mean_of, number, unpaired
 from ndtbench.hits.exact_claims import kernel_claims, rule_claims, sensor_claims
 from ndtbench.results import StudyResults
 from ndtcore.arrays import Array
-from ndtcore.stats.resampling import Interval, Sample, interval, mean, resample
+from ndtcore.stats.resampling import Interval
 
 _PERFECT, _RELIABLE, _FAILED = 0.45, 0.4, 0.1
 _AS_GOOD = 0.02  # a smaller loss is a tie
@@ -69,10 +69,7 @@ class GrooveScores:
 
 
 def _mean(by_ring: Array) -> Interval:
-    if len(by_ring) < _FEWEST_RINGS:
-        return Interval(float(by_ring.mean()))
-    draws = resample(np.random.default_rng(0), len(by_ring))
-    return interval(mean(Sample(by_ring, np.arange(len(by_ring))), draws))
+    return mean_of(by_ring) if len(by_ring) >= _FEWEST_RINGS else Interval(float(by_ring.mean()))
 
 
 def _pairs(better: Iterable[str], worse: Sequence[str]) -> list[tuple[str, str]]:
@@ -179,6 +176,5 @@ def registration(results: StudyResults) -> Iterator[Claim]:
         f"POD {describe(fine)} at {number(errors[ends[0]])} mm, "
         f"and {describe(coarse)} at {number(errors[ends[1]])} mm"
     )
-    gain = Interval(fine.estimate - coarse.estimate, fine.low - coarse.high, fine.high - coarse.low)
     claim = "Better registration improves fusion (section 4)"
-    yield Claim(claim, "expected", measured, is_positive(gain))
+    yield Claim(claim, "expected", measured, is_positive(unpaired(fine, coarse)))

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from ndtbench.figures.images import ring
-from ndtbench.figures.style import TWO_COLUMNS, journal_style, panels, plain, save, shared_legend
+from ndtbench.figures.style import journal_style, save
+from ndtbench.hits.command_figures import hits_figure
 from ndtbench.outputs import staged
 from ndtbench.parquet import write_results
 from ndtbench.terminal import progress
@@ -19,14 +19,13 @@ from ndtcore.hits.files import AXES, Inspection, read_inspection
 from ndtcore.hits.fusion import SEPARATION, Fusion, Settings, check_listing, fuse
 from ndtcore.hits.kernels import Kernel
 from ndtcore.hits.registration import Model
-from ndtcore.hits.shifts import empty_share, shift_threshold
-from ndtcore.hits.survey import Sensor, Survey
+from ndtcore.hits.shifts import empty_share
 from ndtcore.hits.tracing import trace
 from ndtcore.indications import Indications
 from ndtcore.io.numbers import Decimal
+from ndtcore.stats.conformal import conformal_threshold
 
 _SAMPLES = 4  # points of the grid to a kernel's half-width
-_DRAWN_HITS, _NUMBERED = 5000, 20
 _MANY_HITS, _EMPTY_SHARE = 50, 0.2  # so many leave such a stretch empty once in 1,000 by chance
 
 
@@ -73,7 +72,7 @@ def fuse_files(
     survey = inspection.survey
     separation = SEPARATION * survey.uncertainty if separation_mm is None else separation_mm * 1e-3
     with staged(Path(out)) as scratch, journal_style():
-        fusion = fuse(survey, settings, lambda slabs, total: progress(slabs, "Fusing", total))
+        fusion = fuse(survey, settings, partial(progress, what="Fusing"))
         found = fusion.indications(separation, most)
         hits = _traced(inspection, fusion, found)
         indications = _listed(found, hits, level)
@@ -82,19 +81,12 @@ def fuse_files(
         report = Report(indications, hits, _sensors(inspection, settings), summary, warnings)
         for name in ("indications", "hits", "sensors"):
             write_results(getattr(report, name), scratch / f"{name}.parquet")
-        save(_figure(survey, indications), scratch / "indications")
+        save(hits_figure(survey, indications), scratch / "indications")
     return report
 
 
 def _coordinates(position: Array) -> dict[str, Array]:
     return dict(zip(AXES, np.round(position.T * 1e3, 6), strict=False))
-
-
-def _on_part(survey: Survey, sensor: Sensor, hits: Array) -> Array:
-    position = sensor.placement(sensor.position[hits])
-    if survey.circumference:
-        position[:, 0] %= survey.circumference
-    return position
 
 
 def _traced(inspection: Inspection, fusion: Fusion, found: Indications) -> pd.DataFrame:
@@ -106,7 +98,7 @@ def _traced(inspection: Inspection, fusion: Fusion, found: Indications) -> pd.Da
             "indication": terms.point + 1,
             "sensor": sensor.name,
             "line": inspection.lines[sensor.name][terms.hit],
-            **_coordinates(_on_part(fusion.survey, sensor, terms.hit)),
+            **_coordinates(fusion.survey.on_part(sensor, terms.hit)),
             "weight": sensor.weight[terms.hit],
             "density": terms.density,
         }
@@ -147,7 +139,7 @@ def _summary(fusion: Fusion, indications: pd.DataFrame, level: float) -> str:
     listed = f"Indications: {len(indications)}, with u = {fusion.survey.uncertainty * 1e3:.3g} mm."
     if not len(fusion.highest):
         return listed
-    threshold = shift_threshold(fusion.highest, level)
+    threshold = conformal_threshold(fusion.highest, level)
     called = indications["called"].sum()
     return f"{listed} Called at p <= {level:g}, a score above {threshold:.4g}: {called}."
 
@@ -155,7 +147,7 @@ def _summary(fusion: Fusion, indications: pd.DataFrame, level: float) -> str:
 def _warnings(fusion: Fusion, indications: pd.DataFrame, level: float, most: int) -> Iterator[str]:
     if not len(fusion.highest):
         return
-    if np.isinf(shift_threshold(fusion.highest, level)):
+    if np.isinf(conformal_threshold(fusion.highest, level)):
         yield f"{len(fusion.highest)} shifts cannot give a p-value of {level:g}: raise --shifts"
     if indications["called"].sum() == most:
         yield "all the indications listed are called, and there may be more: raise --most"
@@ -168,22 +160,3 @@ def _warnings(fusion: Fusion, indications: pd.DataFrame, level: float, most: int
                     f"{sensor.name} has no hit in {share:.0%} of the range of x. If it did not "
                     "scan there, give its area with --setup, or the p-values will be too small"
                 )
-
-
-def _figure(survey: Survey, indications: pd.DataFrame) -> Figure:
-    """Each sensor's heaviest hits, seen along z."""
-    figure, (axes,) = panels(1, height=3.0)
-    figure.set_figwidth(TWO_COLUMNS)
-    for sensor in survey.sensors:
-        x, y = 1e3 * _on_part(survey, sensor, np.argsort(sensor.weight)[-_DRAWN_HITS:])[:, :2].T
-        size = 1.5 if len(x) > 200 else 4
-        axes.plot(x, y, ".", markersize=size, mew=0, label=plain(sensor.name), rasterized=True)
-    axes.autoscale_view()
-    called, first = indications[indications["called"]], indications.head(_NUMBERED)
-    ring(axes, called[list(AXES[:2])].to_numpy() * 1e-3, colour="black", label="called")
-    axes.plot(first["x_mm"], first["y_mm"], "+", color="black", mew=0.5, label="indication")
-    for number, x, y in zip(first["indication"], first["x_mm"], first["y_mm"], strict=True):
-        axes.annotate(str(number), (x, y), (6, 4), textcoords="offset points")
-    axes.set(xlabel="x (mm)", ylabel="y (mm)", title="Hits, and the first indications by rank")
-    shared_legend(figure)
-    return figure

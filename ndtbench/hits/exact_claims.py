@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ndtbench.claims import Claim, number
-from ndtbench.hits.ring_source import CAPS
+from ndtbench.hits.sources import CAPS
 from ndtbench.results import StudyResults
 from ndtcore.arrays import Array
 from ndtcore.hits.evaluation import groove_scores

@@ -14,4 +14,4 @@ def _pod_at_p(trial: Trial, draws: Draws) -> Value:
     return rate(flaws.where(flaws.values >= -_LEVEL), draws), len(flaws)
 
 
-POD_AT_P5 = Metric("pod_at_p5", f"POD at p-value {_LEVEL} (fraction)", "higher", _pod_at_p)
+pod_at_p5 = Metric("pod_at_p5", f"POD at p-value {_LEVEL} (fraction)", "higher", _pod_at_p)

@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 
-from ndtbench.figures.style import PALETTE, method_style, panels, shared_legend
+from ndtbench.figures.methods import line_style
+from ndtbench.figures.style import PALETTE, panels, shared_legend
 from ndtbench.results import StudyResults
 from ndtcore.arrays import Array
 from ndtcore.hits.inputs import to_survey
@@ -27,10 +28,6 @@ def dots(axes: Axes, position: Array, value: Array, top: float, size: float) -> 
     )
 
 
-def _example(results: StudyResults, condition: str) -> Specimen:
-    return next(s for s in results.specimens(condition).specimens if s.role == "test" and s.flaws)
-
-
 def _mark_grooves(axes: Axes, specimen: Specimen) -> None:
     for number, flaw in enumerate(specimen.flaws, 1):
         x, y = 1e3 * np.array(flaw.position)
@@ -41,7 +38,7 @@ def _mark_grooves(axes: Axes, specimen: Specimen) -> None:
 
 def hits(results: StudyResults, *, condition: str) -> Figure:
     """As the paper's Fig. 7."""
-    specimen = _example(results, condition)
+    specimen = results.example(condition)
     sensors = to_survey(specimen.data).sensors
     figure, all_axes = panels(len(sensors), columns=1, height=1.4, sharex=True, sharey=True)
     for axes, sensor in zip(all_axes, sensors, strict=True):
@@ -55,10 +52,10 @@ def hits(results: StudyResults, *, condition: str) -> Figure:
 
 def fused(results: StudyResults, *, conditions: list[str]) -> Figure:
     """As the paper's Fig. 9, for its rule and ours, each with its first kernel."""
-    shown = [(c, m) for c in conditions if c in results.study.conditions for m in _PAIR]
+    shown = [(c, m) for c in results.conditions_among(conditions) for m in _PAIR]
     figure, all_axes = panels(len(shown), columns=1, height=1.3, sharex=True, sharey=True)
     for axes, (condition, name) in zip(all_axes, shown, strict=True):
-        specimen, options = _example(results, condition), results.study.methods[name].model_dump()
+        specimen, options = results.example(condition), results.study.methods[name].model_dump()
         kernel, *_ = options["parameters"].pop("kernels")
         fusion = fusion_of(specimen.data, kernel, **options["parameters"])
         modes, last = strongest(fusion.modes, 800), len(specimen.flaws) - 1
@@ -101,7 +98,7 @@ def groove_curves(results: StudyResults, *, methods: list[str]) -> Figure:
     for axes, (column, title) in zip(all_axes, _READINGS.items(), strict=True):
         for number, name in enumerate(methods):
             scores = table[table["method"] == name].groupby("groove")[column].agg(["mean", "sem"])
-            colour = method_style(name, "floor", results.colours)["color"]
+            colour = line_style(results, name)["color"]
             style = {"color": colour, "marker": "osv^D"[number % 5]}
             x = scores.index + 0.08 * (number - len(methods) / 2)
             axes.plot(x, scores["mean"], label=name, **style)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from ndtbench.hits import peers
-from ndtbench.hits.ring_source import drawn_survey, scene_of
-from ndtbench.timing import Timing, seconds
+from ndtbench.hits.sources import drawn_survey, scene_of
+from ndtbench.timing import Timing, has_peer, seconds
 from ndtcore.arrays import Array
 from ndtcore.hits.density import cloud_of, hit_density, slab_densities
 from ndtcore.hits.evidence import count_densities, fit_nulls
@@ -57,8 +57,9 @@ def _densities(name: str, survey: Survey, lattice: Lattice) -> Iterator[Timing]:
     ours = seconds(lambda: [hit_density(s, survey, _KERNEL, lattice) for s in sensors], repeats=7)
     exact = seconds(lambda: with_peer(peers.sparse_product), repeats=7)
     yield Timing("hit_density", size, "scipy.sparse product", ours, exact)
-    binned = seconds(lambda: with_peer(peers.kdepy), repeats=2)
-    yield Timing("hit_density", size, "KDEpy FFTKDE", ours, binned)
+    if has_peer("KDEpy"):
+        binned = seconds(lambda: with_peer(peers.kdepy), repeats=2)
+        yield Timing("hit_density", size, "KDEpy FFTKDE", ours, binned)
     ours = seconds(lambda: fuse(survey, Settings("product", _KERNEL, unscanned="zero")))
     dense = seconds(lambda: peers.product_modes(with_peer(peers.sparse_product)))
     yield Timing("hit_fusion", size, "scipy.sparse product and NumPy", ours, dense)

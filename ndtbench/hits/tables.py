@@ -1,12 +1,13 @@
 """Tables of the ring studies: scores groove by groove, and checks of the sensors and the shifts."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ndtbench.hits.ring_source import drawn_survey, imaged_surveys, scene_of
+from ndtbench.columns import Rows
+from ndtbench.hits.sources import drawn_survey, imaged_surveys, scene_of
 from ndtcore.hits.evaluation import groove_scores
 from ndtcore.hits.fusion import Settings, fuse
 from ndtcore.hits.inputs import to_inputs
@@ -18,8 +19,6 @@ from ndtsim.ring.images import mark_image
 from ndtsim.ring.scene import Marks, Scene, View
 from ndtsim.ring.settings import GROOVE_LENGTH, Ring
 
-Row = dict[str, Any]
-
 
 def grooves(
     rng: np.random.Generator,
@@ -29,7 +28,7 @@ def grooves(
     images: bool = False,
     samples: float = 0,
     **ring: Any,
-) -> Iterator[Row]:
+) -> Rows:
     """AUC-PR-0.5 of each groove under each variant, whose options are those of `fusion_of`.
 
     With `images`, each sensor's own maxima are scored too, with no threshold (section 3.4.1).
@@ -51,7 +50,7 @@ def grooves(
 
 def _groove_rows(
     ring: int, method: str, scene: Scene, modes: Indications, row_pitch: float
-) -> Iterator[Row]:
+) -> Rows:
     scores = groove_scores(
         modes,
         scene.grooves,
@@ -64,7 +63,7 @@ def _groove_rows(
         yield where | {"auc_rows": score.rows, "auc_literal": score.literal}
 
 
-def sensors(rng: np.random.Generator, *, rings: int, **ring: Any) -> Iterator[Row]:
+def sensors(rng: np.random.Generator, *, rings: int, **ring: Any) -> Rows:
     """What Table 2 lists, measured on simulated images."""
     for number in range(rings):
         scene = scene_of(rng, **ring)
@@ -97,7 +96,7 @@ def _width(view: View) -> float:
 
 def shift_null(
     rng: np.random.Generator, *, rings: int, shifts: int, shared: list[float], **ring: Any
-) -> Iterator[Row]:
+) -> Rows:
     """The least shift p-value of `robust` on rings with no grooves, and `shared` marks.
 
     `shared` counts the marks that a ring of the paper's size would have.

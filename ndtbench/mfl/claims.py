@@ -1,21 +1,21 @@
 """The claims of the paper's sections 3 and 4, tested."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pandas as pd
 from scipy.stats import spearmanr
 
-from ndtbench.claims import Claim, describe, is_positive, number
-from ndtbench.metrics import profile_errors
-from ndtbench.mfl import published, variants
+from ndtbench.claims import Claim, describe, is_positive, mean_of, number, unpaired
+from ndtbench.metrics import profile_errors, rmse_of
+from ndtbench.mfl import published, variant_tables
 from ndtbench.results import StudyResults
 from ndtcore.arrays import Array
 from ndtcore.mfl.mapa import TABLE_1, adapt, full_blocks, input_matrix, input_rows
 from ndtcore.mfl.methods import records_of
 from ndtcore.mfl.records import Records
-from ndtcore.stats.resampling import Interval, Sample, interval, mean, resample
+from ndtcore.stats.resampling import Interval
 
 _NEAR = 1.25  # a mean RMSE within this factor of the paper's reproduces it
 _TABLE_2 = "0.0275 to 0.0674, mean 0.046"
@@ -23,20 +23,17 @@ _TABLE_2 = "0.0275 to 0.0674, mean 0.046"
 
 def nearest_to_ansys(results: StudyResults) -> str:
     """The finite elements, if this run has them."""
-    return "fe" if "fe" in results.study.conditions else next(iter(results.study.conditions))
+    return "fe" if "fe" in results.study.conditions else results.first_condition
 
 
 def record_rmse(results: StudyResults, condition: str, method: str) -> Array:
     """In cm, for each test record of each replicate."""
-    trial = results.trials(condition)[method]
-    return (
-        100 * profile_errors(trial, lambda ours, true: np.sqrt(np.mean((ours - true) ** 2))).values
-    )
+    return 100 * profile_errors(results.trials(condition)[method], rmse_of).values
 
 
 def table_2(results: StudyResults) -> Iterator[Claim]:
     physics, table = nearest_to_ansys(results), results.table("mapa_variants")
-    train = [s for s in results.specimens(physics).specimens if s.role == "train"]
+    train = results.specimens(physics).with_role("train")
     yield from _algebra(records_of(train))
     yield from _accuracy(table, physics)
     yield from _parts(table, physics)
@@ -79,10 +76,12 @@ def _algebra(records: Records) -> Iterator[Claim]:
 
 
 def _accuracy(table: pd.DataFrame, physics: str) -> Iterator[Claim]:
-    rmse, zero = (variants.by_defect(table, physics, name) for name in ("rmse", "rmse_of_zero"))
-    closest = variants.closest_reading(table, physics)
+    rmse, zero = (
+        variant_tables.by_defect(table, physics, name) for name in ("rmse", "rmse_of_zero")
+    )
+    closest = variant_tables.closest_reading(table, physics)
     for claim, reading in {
-        "The RMSE of Table 2's ten defects, read as cm like their sizes": variants.AS_BUILT,
+        "The RMSE of Table 2's ten defects, read as cm like their sizes": variant_tables.AS_BUILT,
         f"The same, under the closest of {rmse.shape[1]} readings of the paper": closest,
     }.items():
         own, ratios = rmse[reading], rmse[reading] / published.TABLE_2_RMSE
@@ -95,7 +94,7 @@ def _accuracy(table: pd.DataFrame, physics: str) -> Iterator[Claim]:
         yield Claim(claim, _TABLE_2, measured, bool(near and ratios.max() < 2))
 
     area = np.prod(published.TABLE_2_SIZES, axis=1)
-    found = spearmanr(area, rmse[variants.AS_BUILT])
+    found = spearmanr(area, rmse[variant_tables.AS_BUILT])
     yield Claim(
         "The RMSE grows with the size of the defect (section 4.2)",
         f"rank correlation {spearmanr(area, published.TABLE_2_RMSE).statistic:.2f} with area",
@@ -105,42 +104,41 @@ def _accuracy(table: pd.DataFrame, physics: str) -> Iterator[Claim]:
 
 
 def _parts(table: pd.DataFrame, physics: str) -> Iterator[Claim]:
-    fixed, tuned = (variants.by_order(table, physics, g) for g in ("ablation", "tuned ablation"))
+    fixed, tuned = (
+        variant_tables.by_order(table, physics, g) for g in ("ablation", "tuned ablation")
+    )
     for claim, without in {
         "Future taps lower the error (section 3)": "no future taps",
         "The second power lowers the error (section 3)": "no second power",
         "Data reuse lowers the error (section 3.1)": "no data reuse",
     }.items():
-        gain, best = (_over_orders(own[without] - own["all parts"]) for own in (fixed, tuned))
+        gain, best = (
+            mean_of((own[without] - own["all parts"]).to_numpy()) for own in (fixed, tuned)
+        )
         measured = f"{physics}: gain {describe(gain)} cm; with mu and gamma tuned, {describe(best)}"
         yield Claim(claim, "lower", measured, is_positive(gain))
 
     clean, noisy = (
         fixed["all parts"],
-        variants.by_order(table, physics, "departure")[variants.NOISY],
+        variant_tables.by_order(table, physics, "departure")[variant_tables.NOISY],
     )
     yield Claim(
         "Noise does little harm (section 4.2)",
         "robust",
         f"{physics}: RMSE {number(noisy.median())} cm with 5% noise, "
         f"{number(clean.median())} without",
-        is_positive(_over_orders(_NEAR * clean - noisy)),
+        is_positive(mean_of((_NEAR * clean - noisy).to_numpy())),
     )
 
 
-def _over_orders(values: "pd.Series[float]") -> Interval:
-    draws = resample(np.random.default_rng(0), len(values))
-    return interval(mean(Sample(values.to_numpy(), np.arange(len(values))), draws))
-
-
 def grooves(results: StudyResults) -> Iterator[Claim]:
-    condition = next(iter(results.study.conditions))
+    condition = results.first_condition
     ours, zero = (results.value(condition, name, "rmse_cm") for name in ("mapa", "zero"))
     yield Claim(
         "Profiles of narrow grooves in noise are close to the true ones (section 4.2; simulated)",
         "close: taken as under half the error of predicting zero",
         f"RMSE {describe(ours)} cm, and {describe(zero)} for zero",
-        is_positive(Interval(np.nan, zero.low / 2 - ours.high, zero.high / 2 - ours.low)),
+        is_positive(unpaired(Interval(*np.divide(astuple(zero), 2)), ours)),
     )
     pair = record_rmse(results, condition, "mapa")[-len(published.TABLE_3_SIZES) :]
     yield Claim(

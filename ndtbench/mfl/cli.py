@@ -1,14 +1,11 @@
 """`ndtbench mfl`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from ndtbench.options import DecimalMark, Out, Sheet
-
-if TYPE_CHECKING:
-    from ndtbench.mfl.command import Report
 
 app, mfl = typer.Typer(), typer.Typer(no_args_is_help=True)
 app.add_typer(mfl, name="mfl", help="Estimate depth profiles from magnetic flux leakage.")
@@ -51,13 +48,14 @@ def train(
 ) -> None:
     """Train an estimator on signals whose true depths are known."""
     from ndtbench.mfl.command import train_files
+    from ndtbench.terminal import conclude
     from ndtcore.io.flux import Layout
 
     layout = Layout(signal, normal, position, spacing_mm, record, sheet, decimal)
     report = train_files(
         files, out=out, model=model, layout=layout, depth=depth, method=method, mu=mu, gamma=gamma
     )
-    _show(report, out)
+    conclude(report.table, out, report.warnings)
 
 
 @mfl.command()
@@ -79,14 +77,10 @@ def estimate(
 ) -> None:
     """Estimate the depth at each sample, and list the defects with their peak depths."""
     from ndtbench.mfl.command import estimate_files
+    from ndtbench.terminal import conclude
     from ndtcore.io.flux import Layout
 
     layout = Layout(signal, normal, position, spacing_mm, record, sheet, decimal)
-    _show(estimate_files(files, model, out=out, layout=layout, least_depth_mm=least_depth_mm), out)
-
-
-def _show(report: "Report", out: Path) -> None:
-    from ndtbench.terminal import conclude
-
+    report = estimate_files(files, model, out=out, layout=layout, least_depth_mm=least_depth_mm)
     summary = "" if len(report.table) else "No defects were found."
     conclude(report.table, out, report.warnings, summary, _SHOWN)

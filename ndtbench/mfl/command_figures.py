@@ -1,4 +1,4 @@
-"""The figures that the two commands write."""
+"""The figures that `ndtbench mfl` draws."""
 
 import numpy as np
 from matplotlib.axes import Axes

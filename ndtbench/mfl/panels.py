@@ -1,14 +1,14 @@
 """Figures of the flux leakage studies."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ndtbench.figures.style import PALETTE, method_style, panels, plain, shared_legend
-from ndtbench.mfl import variants
+from ndtbench.figures.methods import line_style
+from ndtbench.figures.style import PALETTE, panels, shared_legend
+from ndtbench.mfl import variant_tables
 from ndtbench.mfl.claims import nearest_to_ansys, record_rmse
 from ndtbench.mfl.command_figures import draw_truth
 from ndtbench.mfl.published import TABLE_2_RMSE
@@ -19,10 +19,6 @@ from ndtcore.specimen import Specimen
 
 _NEARBY = 12  # samples shown on each side of a defect
 _PHYSICS = {"dipole": "Dipole model", "fe": "Finite elements"}
-
-
-def _tested(results: StudyResults, condition: str) -> list[Specimen]:
-    return [s for s in results.specimens(condition).specimens if s.role == "test"]
 
 
 def _around(specimen: Specimen) -> tuple[Array, Array]:
@@ -39,17 +35,12 @@ def _size(specimen: Specimen) -> str:
     return f"{100 * width:.3g} cm wide, {100 * profile.max():.3g} cm deep"
 
 
-def _style(results: StudyResults, method: str) -> dict[str, Any]:
-    kind = results.study.methods[method].kind
-    return method_style(method, kind, results.colours) | {"label": plain(method)}
-
-
 def signals(results: StudyResults, *, records: Sequence[int]) -> Figure:
     """As the paper's Figs. 4 and 8. `records` are places among the test records."""
     conditions = list(results.study.conditions)
     figure, all_axes = panels(2 * len(conditions), columns=2)
     for row, condition in enumerate(conditions):
-        tested = _tested(results, condition)
+        tested = results.specimens(condition).with_role("test")
         for axes, component in zip(all_axes[2 * row :], ("tangential", "normal"), strict=False):
             for specimen in (tested[record] for record in records):
                 shown, x = _around(specimen)
@@ -68,16 +59,18 @@ def profiles(
     conditions: Sequence[str] | None = None,
 ) -> Figure:
     """As the paper's Figs. 5, 6, 9 and 10."""
-    chosen = [name for name in results.study.conditions if name in (conditions or [name])]
+    chosen = results.conditions_among(conditions)
     figure, all_axes = panels(len(chosen) * len(records), columns=2)
     for row, condition in enumerate(chosen):
-        tested = _tested(results, condition)
+        tested = results.specimens(condition).with_role("test")
         for axes, record in zip(all_axes[row * len(records) :], records, strict=False):
             shown, x = _around(specimen := tested[record])
             draw_truth(axes, x, 100 * np.asarray(specimen.profile)[shown])
             for name, trial in results.trials(condition).items():
-                if name in methods or results.study.methods[name].kind == "user":
-                    axes.plot(x, 100 * trial.profiles[record][1][shown], **_style(results, name))
+                if name in results.methods_among(methods):
+                    axes.plot(
+                        x, 100 * trial.profiles[record][1][shown], **line_style(results, name)
+                    )
             title = f"{_PHYSICS.get(condition, condition)}: {_size(specimen)}"
             axes.set(title=title, xlabel="Position (cm)", ylabel="Depth (cm)")
     shared_legend(figure)
@@ -90,9 +83,9 @@ def table_2(results: StudyResults, *, methods: Sequence[str]) -> Figure:
     numbers = np.arange(1, len(TABLE_2_RMSE) + 1)
     for name in (name for name in methods if name in results.trials(physics)):
         rmse = record_rmse(results, physics, name).reshape(-1, len(numbers)).mean(axis=0)
-        ours.plot(numbers, rmse, marker="o", **_style(results, name))
-    reading = variants.closest_reading(table, physics)
-    rmse = variants.by_defect(table, physics)[reading].to_numpy()
+        ours.plot(numbers, rmse, marker="o", **line_style(results, name))
+    reading = variant_tables.closest_reading(table, physics)
+    rmse = variant_tables.by_defect(table, physics)[reading].to_numpy()
     theirs.plot(numbers, rmse, "s--", color=PALETTE[-1], label="mapa, closest reading")
     ours.set(title=_PHYSICS[physics], ylabel="RMSE (cm)", yscale="log")
     theirs.set(title=f"Closest reading: {reading}", ylabel="RMSE (in the reading's unit)")
@@ -110,7 +103,7 @@ def _ranges(axes: Axes, results: StudyResults, physics: str, groups: Sequence[st
     own = table[(table["physics"] == physics) & table["group"].isin(groups)]
     floors = own.groupby(["group", "variant"], sort=False)["rmse_of_zero"].mean()
     for group, colour in zip(groups, PALETTE, strict=False):
-        for _, rmse in variants.by_order(table, physics, group).items():
+        for _, rmse in variant_tables.by_order(table, physics, group).items():
             axes.plot([rmse.min(), rmse.max()], [row, row], color=colour)
             axes.plot(rmse.median(), row, "o", color=colour, label=group)
             row += 1
@@ -139,7 +132,7 @@ def coverage(results: StudyResults) -> Figure:
     table = results.table("peak_coverage")
     figure, (axes,) = panels(1, height=0.2 + 0.22 * len(table))
     for row, one in enumerate(table.to_dict("records")):
-        style = _style(results, one["method"])
+        style = line_style(results, one["method"])
         axes.plot([one["low"], one["high"]], [row, row], **style)
         axes.plot(one["coverage"], row, "o", color=style["color"])
     axes.axvline(LEVEL, color="black", linewidth=0.6, label="nominal")

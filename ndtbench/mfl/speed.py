@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial
-from importlib.util import find_spec
 
 import numpy as np
 
 from ndtbench.mfl import published
 from ndtbench.mfl.sources import table_2
-from ndtbench.timing import Timing, seconds
+from ndtbench.timing import Timing, has_peer, seconds
 from ndtcore.arrays import Array
 from ndtcore.mfl.filters import Filter
 from ndtcore.mfl.inversion import invert
@@ -49,8 +48,8 @@ def profiles(rng: np.random.Generator, scale: str) -> Iterator[Timing]:
 
 
 def _training(records: Records) -> Iterator[Timing]:
-    """padasip, a development dependency, is handed the rows of eq. 3. We have to build them."""
-    if not find_spec("padasip"):
+    """padasip is handed the rows of eq. 3. We have to build them."""
+    if not has_peer("padasip"):
         return
     from padasip.filters import FilterAP
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ndtbench.multiview.measured import copper_record
+from ndtbench.multiview.measured_source import copper_record
 from ndtbench.multiview.scenes import flaws_of, scene_of
 from ndtcore.arrays import Array
 from ndtcore.multiview.calibration import calibrate

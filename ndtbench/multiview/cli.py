@@ -70,6 +70,11 @@ def sensitivity(
 ) -> None:
     """Map each defect's amplitude in every view, and the best view at each pixel."""
     from ndtbench.multiview.sensitivity_command import map_sensitivity
+    from ndtbench.terminal import conclude
 
-    map_sensitivity(setup, out=out, pristine=pristine, reference=reference)
-    print(f"Results are in {out}")
+    table = map_sensitivity(setup, out=out, pristine=pristine, reference=reference)
+    conclude(
+        table.loc[table.groupby("defect")["amplitude"].idxmax()],
+        out,
+        summary="Those are the peaks of the maps.",
+    )

@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from ruamel.yaml import YAML
 
-from ndtbench.figures.images import ring, show
-from ndtbench.figures.style import journal_style, panels, plain, save
+from ndtbench.figures.style import journal_style, save
+from ndtbench.multiview.command_figures import fused_figure
 from ndtbench.outputs import staged
 from ndtbench.parquet import write_results
 from ndtbench.terminal import progress
@@ -76,7 +75,7 @@ def inspect_files(
         if (out / "setup.yaml").resolve() != Path(setup).resolve():  # never over the user's own
             YAML().dump(worst.frame.setup.document(), scratch / "setup.yaml")
         with journal_style():
-            save(_fused_figure(worst, method), scratch / "fused")
+            save(fused_figure(worst, method), scratch / "fused")
     return report
 
 
@@ -165,14 +164,3 @@ def _warnings(frames: pd.DataFrame) -> list[str]:
         for text, found in faults.items()
         if found.any()
     ]
-
-
-def _fused_figure(finding: Finding, method: str) -> Figure:
-    figure, (axes,) = panels(1, height=2.6)
-    frame, detection = finding.frame, finding.detection
-    image = show(axes, detection.fused, frame.setup.region.grid)
-    ring(axes, detection.indications.position[0])
-    title = plain(f"{Path(frame.record).name}, frame {frame.index}")
-    axes.set(title=title, xlabel="x (mm)", ylabel="z (mm)")
-    figure.colorbar(image, label=f"Score, {method} (no unit)")
-    return figure

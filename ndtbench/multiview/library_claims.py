@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import special
 
-from ndtbench.claims import Claim, all_hold, describe, is_positive, number
+from ndtbench.claims import Claim, all_hold, describe, is_positive, number, unpaired
 from ndtbench.multiview.metrics import auc_by_label
 from ndtbench.results import StudyResults
 from ndtcore.multiview.methods import normalised_views
@@ -114,12 +114,11 @@ def misregistration(results: StudyResults) -> Iterator[Claim]:
         before, after = (
             results.difference(c, robust, combining, "auc") for c in ("registered", "shifted")
         )
-        clear = after.low > before.high or after.high < before.low
         yield Claim(
             f"{robust} bears mis-registration better than {combining} (section 6a)",
             "its lead in AUC grows",
             f"from {describe(before)} to {describe(after)}",
-            after.estimate > before.estimate if clear else None,
+            is_positive(unpaired(after, before)),
         )
     cost = results.difference("registered", "fisher", "fisher_resels", "auc")
     claim = "Resels cost detection when the views are registered (section 6a)"

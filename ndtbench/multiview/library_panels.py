@@ -5,22 +5,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ndtbench.figures.images import decibels, tiles, tiles_height
-from ndtbench.figures.style import TWO_COLUMNS, method_style, panels, plain, shared_legend
+from ndtbench.figures.methods import line_style, point_style
+from ndtbench.figures.style import TWO_COLUMNS, panels, plain, shared_legend
 from ndtbench.multiview.metrics import auc_by_label, scan_peaks
 from ndtbench.results import StudyResults
 from ndtcore.multiview.methods import detections, grid_of
 
 _FUSE = "ndtcore.multiview.methods:fuse"
-
-
-def _plot(axes: Axes, results: StudyResults, method: str, *xy: object, **style: object) -> None:
-    known = results.study.methods.get(method)
-    style = method_style(method, known.kind if known else "floor", results.colours) | style
-    axes.plot(*map(np.asarray, xy), **{"label": plain(method)} | style)  # type: ignore[arg-type]
 
 
 def library_defects(results: StudyResults) -> Figure:
@@ -31,7 +25,8 @@ def library_defects(results: StudyResults) -> Figure:
         for method, own in rows.groupby("method", sort=False):
             name, points = str(method), (own["wavelengths"], own["auc"])
             single = {"linestyle": ":", "marker": "x", "label": name} if name in singles else {}
-            _plot(axes, results, singles.get(name, name), *points, **single)
+            style: dict[str, Any] = line_style(results, singles.get(name, name)) | single
+            axes.plot(*points, **style)
         axes.set(title=kind if kind == "hole" else f"crack at {kind}", xlabel="Size (wavelengths)")
     for axes in all_axes[::4]:
         axes.set_ylabel("AUC (probability)")
@@ -49,7 +44,7 @@ def image_defects(results: StudyResults) -> Figure:
         ):
             aucs = auc_by_label(trial)
             places = np.arange(len(aucs))
-            _plot(axes, results, name, places + shift, aucs, marker="o", linestyle="none")
+            axes.plot(places + shift, aucs.to_numpy(), **point_style(results, name))
         axes.set_xticks(places, [plain(label) for label in aucs.index], rotation=45)
         axes.set(title=condition, xlabel="Defect (name)")
     all_axes[0].set_ylabel("AUC (probability)")
@@ -87,18 +82,13 @@ def fused_examples(results: StudyResults, *, condition: str, labels: Sequence[st
 def scan(results: StudyResults) -> Figure:
     """As Fig. 6a and 6b."""
     figure, (curves, levels) = panels(2, height=2.4)
-    condition = next(iter(results.study.conditions))
+    condition = results.first_condition
     for name, trial in results.trials(condition).items():
         frames = scan_peaks(trial)
-        _plot(curves, results, name, *_apparent_positives(frames))
+        curves.plot(*_apparent_positives(frames), **line_style(results, name))
         first = frames[frames["scan"] == frames["scan"].min()]
-        _plot(
-            levels,
-            results,
-            name,
-            first["y_mm"],
-            decibels(first["inside"] / first["level"]).clip(-6),
-        )
+        lead = decibels((first["inside"] / first["level"]).to_numpy()).clip(-6)
+        levels.plot(first["y_mm"], lead, **line_style(results, name))
     curves.set(
         xlabel="Apparent false positives (per scan)", ylabel="Apparent true positives (per scan)"
     )

@@ -6,6 +6,7 @@ import pandas as pd
 from ndtbench.metrics import Metric, Value, mean_over
 from ndtbench.trials import Trial
 from ndtcore.arrays import Array
+from ndtcore.stats.classification import area_under_roc
 from ndtcore.stats.resampling import Draws, rate
 
 _FAR = 5e-3
@@ -48,11 +49,8 @@ fresh_pfa_at_p5 = Metric(
 
 def auc_by_label(trial: Trial) -> pd.Series:
     """The AUC of each kind of flaw, in the order in which they first come."""
-    clean = np.sort(trial.clean().values)
-    below = clean.searchsorted(trial.flaws.values) + clean.searchsorted(trial.flaws.values, "right")
-    return (
-        pd.Series(below / (2 * len(clean))).groupby(trial.truth.flaws["label"], sort=False).mean()
-    )
+    by_label = pd.Series(trial.flaws.values).groupby(trial.truth.flaws["label"], sort=False)
+    return by_label.agg(lambda scores: area_under_roc(scores.to_numpy(), trial.clean().values))
 
 
 def scan_peaks(trial: Trial) -> pd.DataFrame:

@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ndtbench.figures.images import decibels, ring, show, tiles, tiles_height
-from ndtbench.figures.style import TWO_COLUMNS, method_style, panels, shared_legend
+from ndtbench.figures.methods import line_style
+from ndtbench.figures.style import TWO_COLUMNS, panels, shared_legend
 from ndtbench.results import StudyResults
 from ndtcore.multiview.calibration import Noise
 from ndtcore.multiview.detection import Fusion, detector
@@ -17,9 +18,7 @@ _RULES: tuple[Rule, ...] = ("tippett", "fisher")
 
 
 def _example(results: StudyResults, condition: str) -> tuple[Specimen, Noise]:
-    """The first flawed test specimen."""
-    train, test = results.specimens(condition).replicate(0)
-    specimen = next(s for s in test if s.flaws)
+    (train, _), specimen = results.specimens(condition).replicate(0), results.example(condition)
     return specimen, next(calibrated(train, [specimen.data]))[1]
 
 
@@ -73,8 +72,7 @@ def pixel_tails(results: StudyResults) -> Figure:
     for axes, (shared, rows) in zip(all_axes, table.groupby("shared"), strict=True):
         axes.plot([1e-4, 1], [1e-4, 1], color="black", linewidth=0.5, label="uniform")
         for test, tail in rows[rows["test"] != "true sigma"].groupby("test", sort=False):
-            style = method_style(str(test), "floor", results.colours)
-            axes.loglog(tail["nominal"], tail["observed"], label=test, **style)
+            axes.loglog(tail["nominal"], tail["observed"], **line_style(results, str(test)))
         axes.set(title=f"coherence between views {shared}", xlabel="Nominal p-value (probability)")
     all_axes[0].set_ylabel("Pixels under it (fraction)")
     shared_legend(figure)

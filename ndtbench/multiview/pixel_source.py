@@ -2,16 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from ndtcore.arrays import Array
 from ndtcore.io.setup import Crack, Hole, Setup, read_setup
-from ndtcore.multiview import tuned
-from ndtcore.multiview.pixel_methods import pixel_scores
 from ndtcore.specimen import Flaw, Specimen
-from ndtcore.stats.detection import roc
 from ndtcore.ultrasound.sensitivity import sensitivity
 
 SIZES = np.arange(2, 9) / 4  # longitudinal wavelengths
@@ -33,7 +30,7 @@ def paper_library(setup: Setup, *, between: bool = False) -> dict[str, Hole | Cr
     return {**holes, **cracks}
 
 
-def _libraries(
+def libraries(
     files: Mapping[str, Path], noise_db: Sequence[float], snr: float, *, between: bool = False
 ) -> tuple[list[str], Array, Array]:
     """The flaws' names, and E / sigma of the library and of the flaws.
@@ -50,7 +47,7 @@ def _libraries(
     return list(flaws), gain * library, gain * actual
 
 
-def _rician(rng: np.random.Generator, snr: Array) -> Array:
+def rician(rng: np.random.Generator, snr: Array) -> Array:
     return np.hypot(snr + rng.standard_normal(snr.shape), rng.standard_normal(snr.shape))
 
 
@@ -66,70 +63,12 @@ def specimens(
     flaws: Literal["listed", "between", "shuffled"] = "listed",
 ) -> Iterator[Specimen]:
     """`shuffled` flaws have a listed one's amplitudes in the wrong views."""
-    names, library, actual = _libraries(files, noise_db, snr, between=flaws == "between")
+    names, library, actual = libraries(files, noise_db, snr, between=flaws == "between")
     if flaws == "shuffled":
         actual = rng.permuted(actual, axis=1)
     law = {"law_snr": actual, "law_error_db": np.array(error_db)}
     yield Specimen({"snr": library, **law}, role="train")
     for name, own in zip(names, actual, strict=True):
         errors = 10 ** (rng.normal(0, error_db, (per_defect, len(own))) / 20)
-        yield from (Specimen({"x": x}, [Flaw(label=name)]) for x in _rician(rng, own * errors))
-    yield from (Specimen({"x": x}) for x in _rician(rng, np.zeros((clean, library.shape[1]))))
-
-
-def defect_table(
-    rng: np.random.Generator,
-    *,
-    files: Mapping[str, Path],
-    noise_db: Sequence[float],
-    snr: float,
-    per_defect: int,
-    clean: int,
-) -> Iterator[dict[str, Any]]:
-    """Fig. 3b. Each defect's AUC, its mean z and its share of z over 1, with exact E.
-
-    `best_view` and `matched_filter` are tuned to the defect of their row.
-    """
-    names, library, _ = _libraries(files, noise_db, snr)
-    x = _rician(rng, np.vstack([library.repeat(per_defect, axis=0), 0 * library[[0] * clean]]))
-    common: list[Any] = ["tippett", "fisher", "multiple_best_view", "multiple_matched_filter"]
-    singles: list[Any] = ["best_view", "matched_filter"]
-    common.append("likelihood_mixture")
-    scores = {rule: pixel_scores(x, library, rule) for rule in common}
-    for number, name in enumerate(names):
-        rows = np.r_[number * per_defect : (number + 1) * per_defect, -clean:0]
-        own = {rule: z[rows] for rule, z in scores.items()}
-        for single in singles:
-            own[single] = pixel_scores(x[rows], library[[number]], single)
-        kind, size = name.split()
-        for rule, z in own.items():
-            pfa, pod = roc(z[:per_defect], z[per_defect:])
-            yield {
-                "defect": kind,
-                "wavelengths": float(size),
-                "snr": np.linalg.norm(library[number]),
-                "method": rule,
-                "auc": np.trapezoid(pod, pfa),
-                "mean_z": z[:per_defect].mean(),
-                "z_over_1": np.mean(z[:per_defect] > 1),
-            }
-
-
-def pruning_table(
-    rng: np.random.Generator,
-    *,
-    files: Mapping[str, Path],
-    noise_db: Sequence[float],
-    snr: float,
-    per_defect: int,
-) -> Iterator[dict[str, Any]]:
-    """What each way to prune the library keeps, and how often that lowers eq. 3.15 on a flaw."""
-    _, library, _ = _libraries(files, noise_db, snr)
-    x, by_pixel = _rician(rng, library.repeat(per_defect, axis=0)), library.T[None]
-    z = np.array([pixel_scores(x, own[None], "matched_filter") for own in library])
-    for rule, kept in {
-        "section 6b": ~np.any(np.all(library[:, None] > library, axis=2), axis=1),
-        "safe": tuned.needed_candidates(by_pixel, tuned.expected_sum(by_pixel)),
-    }.items():
-        lowered = np.mean(z[kept].max(axis=0) < z.max(axis=0))
-        yield {"rule": rule, "candidates_kept": kept.sum(), "scores_lowered": lowered}
+        yield from (Specimen({"x": x}, [Flaw(label=name)]) for x in rician(rng, own * errors))
+    yield from (Specimen({"x": x}) for x in rician(rng, np.zeros((clean, library.shape[1]))))

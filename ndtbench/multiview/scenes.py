@@ -64,7 +64,9 @@ class Scene:
     def noise(self, rng: np.random.Generator, count: int) -> Array:
         """Imaged as each set is simulated, or both steps would hold their memory at once."""
         frames = islice(self.model.noise(rng), count)
-        return np.concatenate([self._image(islice(frames, FRAMES)) for _ in range(0, count, FRAMES)])
+        return np.concatenate(
+            [self._image(islice(frames, FRAMES)) for _ in range(0, count, FRAMES)]
+        )
 
     def walls(self, rng: np.random.Generator) -> Array:
         """Their phase changes from record to record, as the least change in stand-off makes it."""

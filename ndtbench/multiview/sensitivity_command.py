@@ -4,27 +4,22 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
 from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.colors import ListedColormap
-from matplotlib.figure import Figure
 
-from ndtbench.figures.images import decibels, show, tiles, tiles_height
-from ndtbench.figures.style import TWO_COLUMNS, journal_style, plain
+from ndtbench.figures.images import decibels
+from ndtbench.figures.style import journal_style
+from ndtbench.multiview.command_figures import sensitivity_figure
 from ndtbench.outputs import staged
 from ndtbench.parquet import write_results
 from ndtbench.terminal import progress
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError, blaming
-from ndtcore.grid import Grid
 from ndtcore.io.records import only_record
 from ndtcore.io.setup import Setup, read_setup
 from ndtcore.multiview.expectation import expected_views
 from ndtcore.multiview.inspection import calibrate_on
 from ndtcore.ultrasound.rays import PATHS, views
 from ndtcore.ultrasound.sensitivity import sensitivity
-
-_RANGE_DB = 40
 
 
 def map_sensitivity(
@@ -63,7 +58,9 @@ def map_sensitivity(
         levels = decibels(amplitude / amplitude.max())
         with PdfPages(scratch / "sensitivity.pdf", metadata={"CreationDate": None}) as pages:
             for page, name in progress(enumerate(settings.defects), "Maps", len(best)):
-                figure = _maps(name, levels[page], best[page], names, settings.region.grid)
+                figure = sensitivity_figure(
+                    name, levels[page], best[page], names, settings.region.grid
+                )
                 pages.savefig(figure)
                 if not page:
                     figure.savefig(scratch / "sensitivity.png")
@@ -86,21 +83,3 @@ def _rows(setup: Setup, **between: list[str]) -> pd.DataFrame:
     places = {"z_mm": np.round(grid.z * 1e3, 6), "x_mm": np.round(grid.x * 1e3, 6)}
     index = pd.MultiIndex.from_product([*axes.values(), *places.values()], names=[*axes, *places])
     return index.to_frame(index=False)[[*axes, "x_mm", "z_mm"]]
-
-
-def _maps(defect: str, levels: Array, best: Array, names: list[str], grid: Grid) -> Figure:
-    columns = min(7, len(names))
-    heights = tiles_height(len(names), grid, columns), 2.6
-    figure = Figure(figsize=(TWO_COLUMNS, sum(heights)), layout="constrained")
-    top, bottom = figure.subplots(2, height_ratios=heights)
-    image = tiles(top, levels, names, grid, columns, vmin=-_RANGE_DB, vmax=0)
-    figure.colorbar(image, ax=top, label="Amplitude (dB re the largest of any defect)", shrink=0.8)
-    top.set_title(plain(defect))
-    winners = np.unique(best[best >= 0])
-    colours = ListedColormap(colormaps["cividis"](np.linspace(0, 1, max(len(winners), 1))))
-    ranks = np.where(best < 0, np.nan, np.searchsorted(winners, best))
-    image = show(bottom, ranks, grid, cmap=colours, vmin=-0.5, vmax=colours.N - 0.5)
-    bar = figure.colorbar(image, ax=bottom)
-    bar.set_ticks(range(len(winners)), labels=[names[view] for view in winners])
-    bottom.set(title="Best view", xlabel="x (mm)", ylabel="z (mm)")
-    return figure

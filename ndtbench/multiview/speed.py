@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
-from importlib.util import find_spec
 from itertools import repeat
 
 import numpy as np
@@ -12,7 +11,7 @@ from scipy import stats
 from ndtbench.locations import RULES
 from ndtbench.multiview import peers
 from ndtbench.multiview.pixel_source import paper_library
-from ndtbench.timing import Timing, seconds
+from ndtbench.timing import Timing, has_peer, seconds
 from ndtcore.arrays import Array
 from ndtcore.grid import Grid
 from ndtcore.io.setup import LinearArray, edited, read_setup
@@ -42,7 +41,7 @@ def _timings(rng: np.random.Generator, elements: int) -> Iterator[Timing]:
     geometry, grid = setup.geometry, setup.region.grid
     record = blank_record(probe, start_time=55e-6, time_step=40e-9, samples=2000)
     frame = rng.standard_normal((len(record.tx), record.samples), np.float32)
-    peer = (peers.arim if find_spec("arim") else peers.baseline)(record, geometry, grid)
+    peer = (peers.arim if has_peer("arim") else peers.baseline)(record, geometry, grid)
     size = f"{elements} elements, 100 x 100 pixels, 21 views, {thread_count()} threads"
 
     ours = seconds(lambda: travel_times(geometry, probe.x, grid.points))
@@ -64,7 +63,7 @@ def library(rng: np.random.Generator, scale: str) -> Iterator[Timing]:
     assert setup.array is not None
     probe, geometry, grid = setup.array.probe, setup.geometry, setup.region.grid
     record = blank_record(probe, start_time=55e-6, time_step=40e-9, samples=2000)
-    defects, has_arim = list(paper_library(setup).values()), find_spec("arim")
+    defects, has_arim = list(paper_library(setup).values()), has_peer("arim")
     size = f"49 defects, {elements} elements, 100 x 100 pixels, 21 views, {thread_count()} threads"
 
     def from_nothing() -> Array:

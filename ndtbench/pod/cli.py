@@ -46,7 +46,7 @@ def pod(
 ) -> None:
     """Fit probability of detection against flaw size: a50, a90 and a90/95."""
     from ndtbench.pod.command import read_readings, write_pod
-    from ndtbench.terminal import show_table
+    from ndtbench.terminal import conclude
 
     readings = read_readings(
         file,
@@ -63,4 +63,4 @@ def pod(
         sheet=sheet,
         decimal=decimal,
     )
-    show_table(write_pod(readings, out=out, handbook=handbook, size_label=size))
+    conclude(write_pod(readings, out=out, handbook=handbook, size_label=size), out)

@@ -5,23 +5,17 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
-from ndtbench.figures.style import PALETTE, journal_style, panels, plain, save, shared_legend
+from ndtbench.figures.style import journal_style, plain, save
 from ndtbench.outputs import staged
 from ndtbench.parquet import write_results
-from ndtcore.arrays import Array
+from ndtbench.pod.command_figures import PODS, pod_figure
 from ndtcore.errors import InputError, blaming
 from ndtcore.io.numbers import Decimal
 from ndtcore.io.tables import read_table
-from ndtcore.stats.pod import PodFit, fit_pod
+from ndtcore.stats.pod import fit_pod
 from ndtcore.stats.pod_bounds import size_bounds
 from ndtcore.stats.pod_data import Link, Readings, hit_miss, signal_response
-from ndtcore.stats.pod_likelihood import EXACT
-
-_PODS = (
-    np.array([1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 75, 80, 85, 90, 93, 95, 97, 98, 99]) / 100
-)
 
 
 def read_readings(
@@ -80,8 +74,8 @@ def write_pod(
 ) -> pd.DataFrame:
     """Write pod.parquet, whose one row is returned, and the figure."""
     fit = fit_pod(readings)
-    bounds = size_bounds(fit, list(_PODS), handbook=handbook)
-    a90_95 = bounds[_PODS == 0.9][0]
+    bounds = size_bounds(fit, list(PODS), handbook=handbook)
+    a90_95 = bounds[PODS == 0.9][0]
     unbounded = fit.status == "ok" and not np.isfinite(a90_95)
     row = {
         "a50": fit.size_at(0.5),
@@ -95,44 +89,5 @@ def write_pod(
     table = pd.DataFrame([row])
     with staged(Path(out)) as scratch, journal_style():
         write_results(table, scratch / "pod.parquet")
-        save(_figure(fit, bounds, plain(size_label)), scratch / "pod")
+        save(pod_figure(fit, bounds, plain(size_label)), scratch / "pod")
     return table
-
-
-def _figure(fit: PodFit, bounds: Array, size_label: str) -> Figure:
-    """Signal-response data get a second panel, on which to judge the straight line."""
-    data = fit.readings
-    figure, (curve, *others) = panels(1 if data.is_hit_miss else 2, height=2.3)
-    sizes = data.size(data.x)
-    smooth = data.size(np.linspace(data.x.min(), data.x.max(), 300))
-    if data.is_hit_miss:
-        curve.plot(sizes, data.side > 0, "|", color="0.3", label="hits and misses")
-    if fit.status == "ok":
-        curve.plot(smooth, fit.pod(smooth), color=PALETTE[0], label="POD")
-        curve.plot(bounds, _PODS, "--", color=PALETTE[0], label="lower confidence bound")
-        curve.plot(bounds[_PODS == 0.9], 0.9, "o", color=PALETTE[1], label="a90/95")
-    else:
-        curve.set_title(fit.status)
-    curve.set(ylabel="POD (fraction)", ylim=(-0.03, 1.03))
-    for axes in others:
-        exact = data.side == EXACT
-        axes.plot(sizes[exact], data.y[exact], ".", color="0.3", label="readings")
-        axes.plot(
-            sizes[~exact],
-            data.y[~exact],
-            "x",
-            color="0.3",
-            label=None if exact.all() else "censored",
-        )
-        ends = np.array([data.x.min(), data.x.max()])
-        axes.plot(
-            data.size(ends), (fit.theta[0] + fit.theta[1] * ends) / fit.theta[2], color=PALETTE[0]
-        )
-        axes.axhline(0, color="black", linewidth=0.5)
-        axes.set_ylabel("Response above the threshold (as fitted)")
-    for axes in figure.axes:
-        axes.set(
-            xscale="log" if data.log_size else "linear", xlabel=size_label, xlim=smooth[[0, -1]]
-        )
-    shared_legend(figure)
-    return figure

@@ -12,7 +12,7 @@ import pandas as pd
 from ndtbench.figures.style import journal_style, save
 from ndtbench.outputs import staged
 from ndtbench.parquet import write_results
-from ndtbench.resels.maps import overview
+from ndtbench.resels.command_figures import overview
 from ndtbench.resels.settings import Settings, open_channels
 from ndtbench.terminal import progress
 from ndtcore.arrays import Array

@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 
 from ndtbench.figures.curves import by_condition
 from ndtbench.figures.images import ring
-from ndtbench.figures.style import TWO_COLUMNS, method_style, panels, plain, shared_legend
-from ndtbench.resels.maps import overview
+from ndtbench.figures.methods import point_style
+from ndtbench.figures.style import TWO_COLUMNS, panels, shared_legend
+from ndtbench.resels.command_figures import overview
 from ndtbench.resels.metrics import matched, resel_count
 from ndtbench.results import StudyResults
 from ndtbench.trials import Trial
@@ -17,28 +18,16 @@ from ndtcore.resels.field import field_of
 from ndtcore.resels.fusion import fuse
 from ndtcore.resels.ranking import ranked_regions
 
-_FLOOR_MARKERS = "xs+D"
-
-
-def _markers(results: StudyResults) -> dict[str, dict[str, Any]]:
-    """Floors share one grey, so their markers tell them apart."""
-    styles, floors = {}, 0
-    for name, method in results.study.methods.items():
-        marker = _FLOOR_MARKERS[floors % len(_FLOOR_MARKERS)] if method.kind == "floor" else "o"
-        colour = method_style(name, method.kind, results.colours)["color"]
-        styles[name] = {"color": colour, "marker": marker, "linestyle": "none"}
-        floors += method.kind == "floor"
-    return styles
-
 
 def pfa_by_condition(results: StudyResults) -> Figure:
-    conditions, styles = list(results.study.conditions), _markers(results)
+    conditions = list(results.study.conditions)
+    styles = {name: point_style(results, name) for name in results.study.methods}
     figure = Figure(figsize=(TWO_COLUMNS, 1.2 + 0.3 * len(conditions)), layout="constrained")
     axes = figure.subplots()
     for shift, (name, style) in zip(
         np.linspace(-0.3, 0.3, len(styles)), styles.items(), strict=True
     ):
-        axes.plot([], [], label=plain(name), **style)
+        axes.plot([], [], **style)
         for row, condition in enumerate(conditions):
             value, y = results.value(condition, name, "pfa_at_pod90"), row + shift
             if value.estimate == 0:
@@ -72,12 +61,12 @@ def roc(results: StudyResults, *, conditions: list[str]) -> Figure:
 def ranks(results: StudyResults) -> Figure:
     """Where each known flaw comes in each method's list."""
     figure, (axes,) = panels(1, height=2.2)
-    trials, styles = results.trials(next(iter(results.study.conditions))), _markers(results)
+    trials = results.trials(results.first_condition)
     for shift, (name, trial) in zip(
         np.linspace(-0.2, 0.2, len(trials)), trials.items(), strict=True
     ):
         found = matched(trial).ranks
-        axes.plot(np.arange(len(found)) + 1 + shift, found, label=plain(name), **styles[name])
+        axes.plot(np.arange(len(found)) + 1 + shift, found, **point_style(results, name))
     axes.set_xticks(np.arange(len(found)) + 1)
     axes.set(yscale="log", xlabel="Known flaw (number)", ylabel="Rank in the list (regions)")
     axes.yaxis.set_major_formatter("{x:g}")
@@ -87,7 +76,7 @@ def ranks(results: StudyResults) -> Figure:
 
 def fused(results: StudyResults, *, rings: bool) -> Figure:
     """As many regions are numbered as there are flaws."""
-    specimen = results.specimens(next(iter(results.study.conditions))).specimens[0]
+    specimen = results.specimens(results.first_condition).specimens[0]
     field = field_of(specimen.data)
     score = -fuse(field).log_p
     figure = overview(field, score, ranked_regions(field, score, len(specimen.flaws)), rings=rings)

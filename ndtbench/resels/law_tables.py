@@ -1,13 +1,12 @@
 """The numbers behind the paper's Figs. 5 to 10 and 12."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ndtbench.resels.drawn import as_field
+from ndtbench.columns import Rows
+from ndtbench.resels.sources import as_field
 from ndtcore.arrays import Array
 from ndtcore.resels import fusion
 from ndtcore.resels.field import Field
@@ -19,7 +18,6 @@ from ndtcore.stats.fisher_null import fisher_null
 from ndtcore.stats.fisher_sampling import sampled_null
 from ndtsim.disc import fields
 
-Rows = Iterator[dict[str, Any]]
 RING_SIZE = 278
 REGULAR = np.arange(10, 0, -1) / 10
 IRREGULAR = np.array([1, 0.93, 0.72, 0.66, 0.58, 0.37, 0.33, 0.21, 0.08, 0.05])  # our own choice

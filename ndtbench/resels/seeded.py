@@ -1,23 +1,18 @@
-"""The paper's Figs. 3 and 14 to 16, on a simulated disc with five inclusions."""
+"""The paper's section 4b, on a simulated disc with five inclusions."""
 
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from matplotlib.figure import Figure
 from scipy import spatial
 
-from ndtbench.figures.style import PALETTE, TWO_COLUMNS, panels, shared_legend
 from ndtbench.layout import specimen_folder
-from ndtbench.resels.maps import draw_coverage
-from ndtbench.results import StudyResults
 from ndtbench.specimen_store import read_specimens
 from ndtcore.arrays import Array, Mask
 from ndtcore.resels.field import Field, field_of
 from ndtcore.resels.fusion import Fused, fuse
 from ndtcore.resels.one_flaw import imagine
-from ndtcore.stats import detection
 
 THRESHOLD_COUNTS = 64
 _NEAR, _CLEAR = 7.5e-3, 15e-3
@@ -89,47 +84,3 @@ def scores_of(folder: Path, indication: int) -> dict[str, Scores]:
         noise = disc.fused.evidence.surprise[channel, disc.clear & seen[channel]]
         scores[f"LEN {disc.names[channel]}"] = Scores(surprise, noise)
     return scores
-
-
-def coverage(results: StudyResults) -> Figure:
-    figure = Figure(figsize=(TWO_COLUMNS, 1.95), layout="constrained")
-    draw_coverage(figure.subplots(), disc_in(results.folder).field, rings=True)
-    return figure
-
-
-def conversion(results: StudyResults, *, indication: int) -> Figure:
-    disc, (figure, (axes,)) = disc_in(results.folder), panels(1, height=2.6)
-    field, resel = disc.field, disc.known[indication - 1]
-    members = np.flatnonzero(field.ring == field.ring[resel])
-    for channel, colour in zip(
-        np.flatnonzero(field.seen[:, field.ring[resel]]), PALETTE, strict=False
-    ):
-        amplitude, p = field.amplitude[channel], np.exp(-disc.fused.evidence.surprise[channel])
-        order = members[np.argsort(amplitude[members])]
-        axes.semilogy(amplitude[order], p[order], color=colour, label=disc.names[channel])
-        axes.plot(amplitude[resel], p[resel], "o", color=colour, markersize=6, fillstyle="none")
-    axes.axvline(THRESHOLD_COUNTS, color="black", linestyle="--", label="fixed threshold")
-    axes.set(xlabel="Resel amplitude (counts)", ylabel="LEN p-value (probability)")
-    shared_legend(figure)
-    return figure
-
-
-def roc(results: StudyResults, *, indication: int) -> Figure:
-    figure, colours = Figure(figsize=(TWO_COLUMNS, 3.2), layout="constrained"), iter(PALETTE * 3)
-    axes = figure.subplots()
-    for name, scores in scores_of(results.folder, indication).items():
-        pfa, pod = detection.roc(scores.flaws, scores.noise)
-        corners = np.diff(pod, prepend=-1, append=2).astype(bool)
-        corners = corners[1:] | corners[:-1]
-        colour = {"DFD": "black", "ATD": "0.55"}.get(name[:3]) or next(colours)
-        axes.semilogx(
-            np.maximum(pfa[corners], 1 / len(scores.noise)),
-            pod[corners],
-            "--" if "two" in name else "-",
-            color=colour,
-            linewidth=0.8 if name.startswith("LEN") else 1.8,
-            label=name,
-        )
-    axes.set(xlabel="PFA (fraction of resels)", ylabel="POD (fraction)", ylim=(0, 1.02))
-    shared_legend(figure)
-    return figure

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ndtbench.resels.drawn import flaw_free
+from ndtbench.resels.sources import flaw_free
 from ndtbench.timing import Timing, seconds
 from ndtcore.arrays import Array
 from ndtcore.io.volumes import Placement, in_memory

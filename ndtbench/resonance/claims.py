@@ -32,7 +32,7 @@ def _sizes(results: StudyResults) -> Iterator[Claim]:
     yield Claim(claim, printed, measured, measured == printed)
 
     totals = [
-        sum(specimen.role == "train" for specimen in results.specimens(excitation).specimens)
+        len(results.specimens(excitation).with_role("train"))
         for excitation in published.EXCITATIONS
         if excitation in results.study.conditions
     ]

@@ -1,14 +1,11 @@
 """`ndtbench resonance train` and `ndtbench resonance score`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from ndtbench.options import DecimalMark, Out, Sheet
-
-if TYPE_CHECKING:
-    from ndtbench.resonance.command import Report
 
 app = typer.Typer()
 _commands = typer.Typer(help="Tell a cracked part by its sound.", no_args_is_help=True)
@@ -36,11 +33,12 @@ def train(
 ) -> None:
     """Learn the resonances of good parts, and set the threshold."""
     from ndtbench.resonance.command import train_folder
+    from ndtbench.terminal import conclude
 
     report = train_folder(
         folder, model, out=out, pfa=pfa, part_folders=part_folders, sheet=sheet, decimal=decimal
     )
-    _show(report, out)
+    conclude(report.table, out, report.warnings, report.summary)
 
 
 @_commands.command()
@@ -53,11 +51,7 @@ def score(
 ) -> None:
     """Score recordings, the most suspect first, and say which resonances moved."""
     from ndtbench.resonance.command import score_folder
-
-    _show(score_folder(folder, model, out=out, sheet=sheet, decimal=decimal), out)
-
-
-def _show(report: "Report", out: Path) -> None:
     from ndtbench.terminal import conclude
 
+    report = score_folder(folder, model, out=out, sheet=sheet, decimal=decimal)
     conclude(report.table, out, report.warnings, report.summary)

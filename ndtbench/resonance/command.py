@@ -1,9 +1,6 @@
 """The work behind `ndtbench resonance`: from folders of recordings to a model and to verdicts."""
 
-import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +11,15 @@ from ndtbench.figures.style import journal_style, save
 from ndtbench.outputs import replacing, staged
 from ndtbench.parquet import write_results
 from ndtbench.resonance.command_figures import scores_figure, template_figure
-from ndtbench.terminal import progress
+from ndtbench.resonance.folders import clipping_warnings, hear, training_set, training_warnings
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError, blaming
 from ndtcore.io.numbers import Decimal
-from ndtcore.io.recordings import Recording, read_recording, recording_files
-from ndtcore.resonance import health
+from ndtcore.io.recordings import recording_files
 from ndtcore.resonance.inspector import Inspector, load_inspector, save_inspector
-from ndtcore.resonance.modal import Departure, strays, train_modal
+from ndtcore.resonance.modal import Departure, train_modal
 
-MAX_TRAINING_SAMPLES = 250_000_000
 _AMPLE_TO_FIT = 19
-_LEAST_LIKELY_RATE = 1000.0
 _MOVED = 4.0  # standard deviations
 
 
@@ -34,13 +28,6 @@ class Report:
     table: pd.DataFrame
     summary: str
     warnings: list[str]
-
-
-@dataclass(frozen=True)
-class _Heard:
-    path: Path
-    recording: Recording
-    clipped: int
 
 
 def train_folder(
@@ -57,7 +44,7 @@ def train_folder(
     folder, model = Path(folder), Path(model)
     if model.is_dir():
         raise InputError(f"{model}: the model needs the name of a file, and this is a folder")
-    heard = _training_set(recording_files(folder), sheet, decimal)
+    heard = training_set(recording_files(folder), sheet, decimal)
     signals = [each.recording.signal for each in heard]
     names = [each.path.relative_to(folder).parts for each in heard]
     parts = np.array(["/".join(name[:1] if part_folders else name) for name in names])
@@ -72,10 +59,7 @@ def train_folder(
     aside = len(fitted.calibration)
     used = len(set(parts)) - aside
     summary = f"{len(table)} resonances from {used} parts; {aside} more set the threshold"
-    warnings = _clipping([(each.path, each.clipped) for each in heard]) + _copies(heard)
-    warnings += [*_strays(inspector, heard), *_shortest(heard)]
-    if inspector.rate < _LEAST_LIKELY_RATE:
-        warnings.append(f"the rate is only {inspector.rate:.4g} Hz: is time in seconds?")
+    warnings = training_warnings(inspector, heard)
     if used < _AMPLE_TO_FIT:
         warnings.append(f"only {used} parts were left to fit: add parts, or raise --pfa")
     return Report(table, summary, warnings)
@@ -92,7 +76,7 @@ def score_folder(
     """Write scores.parquet, changes.parquet and a figure."""
     folder, inspector = Path(folder), load_inspector(Path(model))
     rows, changes = [], []
-    for each in _hear(recording_files(folder), sheet, decimal):
+    for each in hear(recording_files(folder), sheet, decimal):
         with blaming(each.path):
             departure = inspector.inspect(each.recording)
         name = each.path.name if each.path == folder else each.path.relative_to(folder).as_posix()
@@ -111,40 +95,7 @@ def score_folder(
     suspect = (table["verdict"] == "suspect").sum()
     summary = f"{suspect} of {len(table)} are suspect, at a false-alarm rate of {inspector.pfa:g}"
     clipped = list(zip(table["file"], table["clipped_samples"], strict=True))
-    return Report(table, summary, _clipping(clipped))
-
-
-def _hear(paths: list[Path], sheet: str | None, decimal: Decimal | None) -> Iterator[_Heard]:
-    for path in progress(paths, "Recordings"):
-        recording = read_recording(path, sheet=sheet, decimal=decimal)
-        with blaming(path):
-            clipped = health.check_signal(recording.signal)
-        yield _Heard(path, recording, clipped)
-
-
-def _training_set(paths: list[Path], sheet: str | None, decimal: Decimal | None) -> list[_Heard]:
-    """Each is compared with a middling recording, so that the odd one out gets the blame."""
-    heard, size = [], 0
-    for each in _hear(paths, sheet, decimal):
-        if (size := size + each.recording.signal.size) > MAX_TRAINING_SAMPLES:
-            raise InputError(
-                f"{each.path}: over the limit of {MAX_TRAINING_SAMPLES} samples in all"
-            )
-        heard.append(each)
-    usual = sorted(heard, key=lambda h: (h.recording.rate, len(h.recording.signal)))[
-        len(heard) // 2
-    ]
-    for each in heard:
-        with blaming(each.path):
-            health.check_alike(each.recording, usual.recording.format, usual.path.name)
-    lengths = [each.recording.signal.shape[1] for each in heard]
-    for each, length in zip(heard, lengths, strict=True):
-        with blaming(each.path):
-            health.check_length(length, int(np.median(lengths)), 0.5, "the median recording")
-    for each in heard:
-        with blaming(each.path):
-            health.check_onset(each.recording.signal, min(lengths))
-    return heard
+    return Report(table, summary, clipping_warnings(clipped))
 
 
 def _verdict(inspector: Inspector, departure: Departure) -> dict[str, Any]:
@@ -177,33 +128,3 @@ def _moved(changes: pd.DataFrame) -> str:
         for kind, word in (("shift", ""), ("widening", "width "))
     ]
     return "; ".join(text for size, text in sorted(found, reverse=True)[:3] if size > _MOVED)
-
-
-def _clipping(counts: list[tuple[Any, int]]) -> list[str]:
-    return [f"{name}: {count} samples are clipped" for name, count in counts if count]
-
-
-def _strays(inspector: Inspector, heard: list[_Heard]) -> Iterator[str]:
-    """One bad part among the good ones can lift the threshold over every crack."""
-    signals = [each.recording.signal for each in heard]
-    for each in compress(heard, strays(inspector.model, signals)):
-        yield f"{each.path} is unlike the rest: remove it unless it is a good part"
-
-
-def _shortest(heard: list[_Heard]) -> Iterator[str]:
-    lengths = [each.recording.signal.shape[1] for each in heard]
-    if (least := min(lengths)) < 0.9 * np.median(lengths):
-        yield f"{heard[lengths.index(least)].path} has only {least} samples: all are cut to that"
-
-
-def _copies(heard: list[_Heard]) -> list[str]:
-    """A part on both sides of the split would make the threshold too low."""
-    first: dict[bytes, Path] = {}
-    pairs = [
-        (
-            each.path,
-            first.setdefault(hashlib.sha256(each.recording.signal.data).digest(), each.path),
-        )
-        for each in heard
-    ]
-    return [f"{path} is a copy of {twin.name}: remove one" for path, twin in pairs if path != twin]

@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from ndtbench.figures.style import PALETTE, method_style, panels, shared_legend
+from ndtbench.figures.methods import point_style
+from ndtbench.figures.style import PALETTE, panels, plain, shared_legend
 from ndtbench.resonance.metrics import experiments
 from ndtbench.resonance.published import CELLS, DETECTORS, FEATURES, TABLE_7, method_name
 from ndtbench.results import StudyResults
@@ -18,7 +19,7 @@ _INTACT, _DEFECTIVE = PALETTE[:2]
 
 def features(results: StudyResults, *, condition: str) -> Figure:
     """As the paper's Fig. 2, for the first channel."""
-    train = [s for s in results.specimens(condition).specimens if s.role == "train"]
+    train = results.specimens(condition).with_role("train")
     secondary = fit_secondary(np.array([s.data["primary"][0] for s in train if not s.flaws]))
     figure, all_axes = panels(6, height=1.6, sharex=True)
     for row, specimen in enumerate((train[0], train[-1])):
@@ -112,10 +113,9 @@ def identity(results: StudyResults) -> Figure:
         trials = results.trials(condition)
         for row, (name, trial) in enumerate(trials.items()):
             aucs = [area_under_roc(*pair) for pair in experiments(trial)]
-            style = method_style(name, results.study.methods[name].kind, results.colours)
-            axes.plot(aucs, np.full(len(aucs), row), "o", color=style["color"], alpha=0.6)
+            axes.plot(aucs, np.full(len(aucs), row), alpha=0.6, **point_style(results, name))
         axes.axvline(0.5, color="black", linewidth=0.5)
-        axes.set_yticks(range(len(trials)), list(trials))
+        axes.set_yticks(range(len(trials)), list(map(plain, trials)))
         axes.set(title=condition, xlim=(-0.03, 1.03), ylim=(len(trials) - 0.5, -0.5))
         axes.set_xlabel("AUC for an intact Z05 (probability)")
     return figure

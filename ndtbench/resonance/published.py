@@ -1,10 +1,10 @@
 """The figures that the paper prints, and the counts of errors that lie behind them."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 
+from ndtbench.columns import Rows
 from ndtcore.stats import classification
 from ndtcore.stats.classification import Confusion
 
@@ -43,7 +43,7 @@ def method_name(methods: Mapping[str, object], classifier: str, features: str) -
     return f"{name}_cut" if f"{name}_cut" in methods else name
 
 
-def from_counts(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
+def from_counts(rng: np.random.Generator) -> Rows:
     """Tables 5 and 6 from the counts, on the paper's grid and exactly."""
     for counts, printed in TABLES_5_AND_6.items():
         grid = classification.balanced_accuracy_on_grid(counts)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ndtbench.timing import Timing, seconds
+from ndtbench.timing import Timing, has_peer, seconds
 from ndtcore.arrays import Array
 from ndtcore.resonance import features
 from ndtcore.resonance.modal import fit_modal
@@ -37,8 +37,9 @@ def librosa_features(signal: Array) -> Array:
 def features_and_scoring(rng: np.random.Generator, scale: str) -> Iterator[Timing]:
     takes = population(rng, 12 if scale == "smoke" else 180, "rc2", Scatter())
     signals = np.array([take.signal for take in takes], np.float32)
-    yield _features(signals[:1], repeats=30)
-    yield _features(signals, repeats=3)
+    if has_peer("librosa"):
+        yield _features(signals[:1], repeats=30)
+        yield _features(signals, repeats=3)
     yield _scoring(signals[:60])
     yield _scoring(signals[:60, :1, :_TAP])
 

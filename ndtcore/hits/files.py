@@ -12,8 +12,9 @@ from ndtcore.arrays import Array
 from ndtcore.errors import InputError, blaming
 from ndtcore.hits.geometry import Affine
 from ndtcore.hits.registration import Model, Registration, register
-from ndtcore.hits.setup import Scan, Setup, read_setup
+from ndtcore.hits.setup import Scan, Setup
 from ndtcore.hits.survey import Sensor, Survey, check_sensor_count
+from ndtcore.io.documents import read_document
 from ndtcore.io.numbers import Decimal
 from ndtcore.io.tables import Table, read_table
 
@@ -59,7 +60,7 @@ def read_inspection(
         raise InputError("give --uncertainty-mm, or --landmarks to estimate it from")
     if uncertainty is not None and not 0 < uncertainty < np.inf:
         raise InputError("the uncertainty must be above 0")
-    names, part = _names(paths), read_setup(setup) if setup else Setup()
+    names, part = _names(paths), read_document(Setup, setup) if setup else Setup()
     with blaming(setup):
         scans = {_known(name, names): scan for name, scan in part.sensors.items()}
     read = partial(read_table, sheet=sheet, decimal=decimal)

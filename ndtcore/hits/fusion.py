@@ -1,8 +1,7 @@
 """From a survey to a ranked list of indications (Fig. 2), a slab of the lattice at a time."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -16,17 +15,16 @@ from ndtcore.hits.lattice import Lattice, Slab, extent, lattice_for
 from ndtcore.hits.levelling import levelled
 from ndtcore.hits.modes import line_maxima, separate, strongest
 from ndtcore.hits.rules import RULES, apply_rule
-from ndtcore.hits.shifts import shift_p_values, shift_shares, shifted
+from ndtcore.hits.shifts import shift_shares, shifted
 from ndtcore.hits.survey import Survey, check_sensor_count
 from ndtcore.indications import Indications
-from ndtcore.threads import threaded
+from ndtcore.stats.conformal import conformal_p_values
+from ndtcore.threads import Watch, threaded
 
 MAX_SHIFTS, MAX_INDICATIONS = 10_000, 10_000
 SEPARATION = 7.5  # times u: the usual distance within which modes make one indication
 _MOST_MODES = 2_000_000
 _ALL_RULES = RULES | {"robust": ROBUST}
-
-Progress: TypeAlias = Callable[[Iterable[Any], int], Iterable[Any]]
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,7 @@ class Fusion:
         """Strongest first, and no two within `separation`."""
         check_listing(separation, most)
         found = separate(self.modes, separation, most, self.survey.circumference)
-        p_value = shift_p_values(found.score, self.highest) if len(self.highest) else None
+        p_value = conformal_p_values(found.score, self.highest) if len(self.highest) else None
         return Indications(found.position, found.score, p_value)
 
 
@@ -84,14 +82,14 @@ def check_listing(separation: float, most: int) -> None:
         )
 
 
-def fuse(survey: Survey, settings: Settings, progress: Progress | None = None) -> Fusion:
+def fuse(survey: Survey, settings: Settings, watch: Watch = iter) -> Fusion:
     """Fuse two sensors or more, each of which must overlap another."""
     check_sensor_count(len(survey.sensors))
     _check_overlap(survey, settings.kernel)
-    return evaluate(survey, settings, progress)
+    return evaluate(survey, settings, watch)
 
 
-def evaluate(survey: Survey, settings: Settings, progress: Progress | None = None) -> Fusion:
+def evaluate(survey: Survey, settings: Settings, watch: Watch = iter) -> Fusion:
     """As `fuse`, without its checks: the sum of one sensor is that sensor's own density."""
     lattice = lattice_for(survey, settings.kernel, settings.samples)
     named = _clouds(survey, settings, lattice)
@@ -105,9 +103,9 @@ def evaluate(survey: Survey, settings: Settings, progress: Progress | None = Non
         tops = [_fused(shifted(images, share), settings)[1].max(initial=0) for share in shares]
         return _modes(*_fused(images, settings), slab, lattice), np.array(tops)
 
-    results = threaded(of_slab, lattice.slabs())
+    slabs = lattice.slabs()
     parts, highest, held = [], np.zeros(len(shares)), 0
-    for modes, tops in progress(results, len(lattice.slabs())) if progress else results:
+    for _, (modes, tops) in zip(watch(slabs), threaded(of_slab, slabs), strict=True):
         parts.append(modes)
         highest, held = np.maximum(highest, tops), held + len(modes.score)
         if held > 2 * _MOST_MODES:

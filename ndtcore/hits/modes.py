@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ndtcore.arrays import Array
-from ndtcore.indications import Indications
+from ndtcore.indications import Indications, highest
 
 
 def line_maxima(points: Array, values: Array, columns: int, *, periodic: bool) -> Array:
@@ -26,12 +26,8 @@ def line_maxima(points: Array, values: Array, columns: int, *, periodic: bool) -
 
 
 def strongest(modes: Indications, most: int) -> Indications:
-    """In falling order of score; equal scores keep their order."""
-    score = modes.score
-    least = np.partition(score, -most)[-most] if len(score) > most else -np.inf
-    kept = np.flatnonzero(score >= least)
-    kept = kept[np.argsort(-score[kept], kind="stable")[:most]]
-    return Indications(modes.position[kept], score[kept])
+    kept = highest(modes.score, most)
+    return Indications(modes.position[kept], modes.score[kept])
 
 
 def separate(

@@ -1,15 +1,13 @@
 """The set-up file: what tables of hits do not say of the part and the scans."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 from pydantic import PositiveFloat, model_validator
 
 from ndtcore.arrays import Array
-from ndtcore.errors import blaming
-from ndtcore.io.documents import Strict, read_yaml, validated
+from ndtcore.io.documents import Strict
 
 
 class Box(Strict):
@@ -45,8 +43,3 @@ class Setup(Strict):
     circumference_mm: PositiveFloat | None = None
     excluded: Sequence[Box] = ()
     sensors: dict[str, Scan] = {}
-
-
-def read_setup(path: Path) -> Setup:
-    with blaming(path):
-        return validated(Setup, read_yaml(path))

@@ -23,18 +23,6 @@ def shift_shares(at_least: int, sensors: int) -> Array:
     return np.asarray(np.outer(np.arange(1, prime), np.arange(sensors)) % prime / prime)
 
 
-def shift_p_values(scores: Array, highest: Array) -> Array:
-    """`highest` is the top score under each shift."""
-    beaten = len(highest) - np.searchsorted(np.sort(highest), scores)
-    return np.asarray((1 + beaten) / (1 + len(highest)))
-
-
-def shift_threshold(highest: Array, level: float) -> float:
-    """The score to exceed for a p-value of `level` or less; infinite with too few shifts."""
-    allowed = int(level * (len(highest) + 1) + 1e-9)
-    return float(np.concatenate([[np.inf], np.sort(highest)[::-1], [0]])[allowed])
-
-
 def empty_share(x: Array, length: float) -> float:
     """The longest stretch with no hit, as a share of `length`. Shifts wrap, and so does this."""
     rising = np.sort(x % length)

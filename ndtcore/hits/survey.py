@@ -72,6 +72,13 @@ class Survey:
     def axes(self) -> int:
         return len(self.sensors[0].pitch)
 
+    def on_part(self, sensor: Sensor, hits: Array) -> Array:
+        """Where the sensor's hits with these numbers lie."""
+        position = sensor.placement(sensor.position[hits])
+        if self.circumference:
+            position[:, 0] %= self.circumference
+        return position
+
 
 def check_sensor_count(count: int) -> None:
     if not 2 <= count <= MAX_SENSORS:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError
 
-from ndtcore.errors import InputError, parsing
+from ndtcore.errors import InputError, blaming, parsing
 from ndtcore.io.limits import check_bytes
 from ndtcore.io.text import read_text
 
@@ -39,6 +39,11 @@ def read_yaml(path: Path) -> Any:
             if "'\\t'" in cause:
                 cause = "YAML takes spaces, not tabs"
             raise InputError(f"line {error.problem_mark.line + 1}: {cause}") from None
+
+
+def read_document(model: type[Model], path: Path) -> Model:
+    with blaming(path):
+        return validated(model, read_yaml(path))
 
 
 def validated(model: type[Model], document: Any) -> Model:

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, model_validator
 
-from ndtcore.errors import InputError, blaming
+from ndtcore.errors import InputError
 from ndtcore.grid import Grid
-from ndtcore.io.documents import Strict, read_yaml, validated
+from ndtcore.io.documents import Strict, read_document, validated
 from ndtcore.ultrasound.rays import Geometry
 from ndtcore.ultrasound.record import MAX_ELEMENTS, Probe, Record
 
@@ -179,8 +179,7 @@ class Setup(Strict):
 
 
 def read_setup(path: Path) -> Setup:
-    with blaming(path):
-        return validated(Setup, read_yaml(path))
+    return read_document(Setup, path)
 
 
 def edited(setup: Setup, **sections: Mapping[str, Any]) -> Setup:

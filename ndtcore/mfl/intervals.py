@@ -6,7 +6,7 @@ import numpy as np
 
 from ndtcore.arrays import Array
 from ndtcore.mfl.records import Records
-from ndtcore.stats.conformal import conformal_bound
+from ndtcore.stats.conformal import conformal_threshold
 
 LEVEL = 0.9
 
@@ -35,4 +35,4 @@ def calibrate_peaks(records: Records, held_out: Array) -> PeakInterval:
     """
     true, estimated = defect_peaks(records, records.depth), defect_peaks(records, held_out)
     errors = np.abs(estimated - true) / (estimated + true.mean())
-    return PeakInterval(conformal_bound(errors, LEVEL), float(true.mean()))
+    return PeakInterval(conformal_threshold(errors, 1 - LEVEL), float(true.mean()))

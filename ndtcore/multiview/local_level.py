@@ -12,9 +12,7 @@ from ndtcore.arrays import Array, Mask
 # Standard deviations along (z, x) as shares of the region: patches, bands, and rows by a wall.
 _WINDOWS = np.array([[1 / 8, 1 / 8], [1 / 40, 1 / 5], [1 / 18, 1 / 18], [1 / 200, 1 / 4]])
 _HIGHEST = 8.0  # a pixel counts as no more than this
-_ECHO = (
-    5.0  # a speckle cell this far over the level is a wall's echo, and says nothing of the noise
-)
+_ECHO = 5.0  # a speckle cell this far over the level is a wall's echo, and not noise
 _CLEAR = 3.0  # standard errors
 _GATHERED = 5.0  # errors gather in a few places, where false calls do too; set on simulated records
 _TOGETHER = 1.5  # also set on simulated records

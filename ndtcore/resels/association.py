@@ -4,9 +4,8 @@ The section is cut into cells, and each cell's line along the third axis into a 
 resels. A resel's amplitude is that of its highest voxel.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
 
 import numpy as np
 from numba import njit
@@ -17,12 +16,12 @@ from ndtcore.io.volumes import Volume
 from ndtcore.resels.field import Field
 from ndtcore.resels.preparation import amplitudes
 from ndtcore.resels.sizing import Symmetry, pitches
+from ndtcore.threads import Watch
 
 MAX_RINGS, MAX_RESELS, MAX_AMPLITUDES, MAX_CHANNELS = 40_000, 5_000_000, 60_000_000, 64
 MAX_LINES = 2**24
 LEAST_MEMBERS = 8
 _MIDDLE = 2**30  # lets a cell's row and column, of either sign, share one number
-Watch: TypeAlias = Callable[[list[Any]], Iterable[Any]]
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def associate(
     watch: Watch = iter,
 ) -> Field:
     """`size` is a resel's, along z, r or x, and the ring or y. A population's volumes come
-    part by part, each with its channels in the same order. `watch` may show progress.
+    part by part, each with its channels in the same order.
     """
     if len(volumes) > MAX_CHANNELS * parts:
         raise InputError(f"there are more than {MAX_CHANNELS} channels")

@@ -10,10 +10,10 @@ import numpy as np
 from scipy import ndimage
 
 from ndtcore.arrays import Array
-from ndtcore.indications import Indications
+from ndtcore.indications import Indications, highest
 from ndtcore.resels import fusion
 from ndtcore.resels.field import Field, field_of
-from ndtcore.resels.ranking import ranked_regions, ranked_resels
+from ndtcore.resels.ranking import ranked_regions
 from ndtcore.specimen import Inputs, Specimen
 from ndtcore.stats.combination import fisher, tippett
 
@@ -25,7 +25,7 @@ def listed(field: Field, score: Array, regions: int | None, *, is_p: bool = Fals
     if regions:
         chosen = ranked_regions(field, score, regions)
     else:
-        chosen = ranked_resels(score, int(np.ceil(LISTED_SHARE * len(score))))
+        chosen = highest(score, int(np.ceil(LISTED_SHARE * len(score))))
     anywhere = np.exp(tippett(-score[chosen], np.array(len(score)))) if is_p else None
     return Indications(field.position[chosen, :3], score[chosen], anywhere)
 

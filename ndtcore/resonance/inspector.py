@@ -13,7 +13,7 @@ from ndtcore.resonance.health import check_alike, check_length, check_onset
 from ndtcore.resonance.modal import Departure, Modal
 from ndtcore.resonance.resonances import Resonances
 from ndtcore.resonance.spectra import LogAxis
-from ndtcore.stats.conformal import least_calibration
+from ndtcore.stats.conformal import conformal_threshold, least_calibration
 
 _KIND = "resonance"
 
@@ -39,9 +39,7 @@ class Inspector:
 
     @property
     def threshold(self) -> float:
-        """A score above this has a p-value of `pfa` or less."""
-        scores = np.sort(self.model.calibration)
-        return float(scores[-int(self.pfa * (len(scores) + 1) + 1e-9)])
+        return conformal_threshold(self.model.calibration, self.pfa)
 
     def inspect(self, recording: Recording) -> Departure:
         check_alike(recording, (self.rate, self.channels), "the model")

@@ -16,10 +16,10 @@ def conformal_p_values(scores: Array, calibration: Array) -> Array:
     return np.asarray((1 + as_high) / (1 + len(calibration)))
 
 
-def conformal_bound(calibration: Array, level: float) -> float:
-    """The score that a new one stays at or under with this chance, which may be infinite."""
-    scores = np.sort(np.append(calibration, np.inf))
-    return float(scores[math.ceil(level * len(scores)) - 1])
+def conformal_threshold(calibration: Array, pfa: float) -> float:
+    """A score above this has a p-value of `pfa` or less. With too few scores it is infinite."""
+    falling = np.concatenate([[np.inf], np.sort(calibration)[::-1], [-np.inf]])
+    return float(falling[int(pfa * (len(calibration) + 1) + 1e-9)])
 
 
 def least_calibration(pfa: float) -> int:

@@ -9,7 +9,7 @@ description: >-
   vertical cracks and a hole, scaled by each record's back wall.
 data: [contact_notch, exp_data_v7, exp_data_v73]
 files: {setup: $RULES/setups/bristol_contact.yaml}
-specimens: ndtbench.multiview.measured:bristol
+specimens: ndtbench.multiview.measured_source:bristol
 parameters:
   defects:
     crack_2mm: {kind: crack, length_mm: 2}

@@ -46,7 +46,7 @@ metrics:
   - ndtbench.resonance.metrics:margin
 tables:
   from_counts: ndtbench.resonance.published:from_counts
-  architectures: ndtbench.resonance.network_checks:architectures
+  architectures: ndtbench.resonance.network_tables:architectures
 panels:
   tables_5_to_7:
     function: ndtbench.resonance.panels:tables
@@ -102,5 +102,5 @@ scales:
       modal: {conditions: null}
     tables:
       stopping:
-        function: ndtbench.resonance.network_checks:stopping
+        function: ndtbench.resonance.network_tables:stopping
         parameters: {excitation: chirp, severity_percent: 1, damping: 0.3, wheel_seed: 0}

@@ -7,7 +7,7 @@ description: >-
   of their images. The speckle is judged from 18 to 40 mm deep, with nothing masked.
 data: [copper_block]
 files: {setup: $RULES/setups/copper_normal.yaml}
-specimens: ndtbench.multiview.measured:copper
+specimens: ndtbench.multiview.measured_source:copper
 conditions:
   two_holes: {z_mm: [5, 40], flaws_mm: [[-0.7, 9.6], [13.5, 13.4]]}
 methods:
@@ -19,8 +19,8 @@ metrics:
   - ndtbench.multiview.metrics:found_first
   - location_error_mm
 tables:
-  copper_moments: {function: ndtbench.multiview.noise_checks:copper_moments, parameters: {z_mm: [18, 40]}}
-  copper_tails: {function: ndtbench.multiview.noise_checks:copper_tails, parameters: {z_mm: [18, 40]}}
+  copper_moments: {function: ndtbench.multiview.noise_tables:copper_moments, parameters: {z_mm: [18, 40]}}
+  copper_tails: {function: ndtbench.multiview.noise_tables:copper_tails, parameters: {z_mm: [18, 40]}}
 panels:
   fused:
     function: ndtbench.multiview.panels:fused

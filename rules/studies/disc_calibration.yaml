@@ -7,7 +7,7 @@ description: >-
   to the null distribution, for known laws.
 tables:
   tails:
-    function: ndtbench.resels.calibration:tails
+    function: ndtbench.resels.calibration_tables:tails
     parameters:
       tuned_tail: {tail_share: 0.85, least_shape: 0}
       drawn:
@@ -29,16 +29,16 @@ tables:
           voxels, light: {texture: 0}
           voxels, shared grains: {texture: 0.3, shared: 0.5}
   null_accuracy:
-    function: ndtbench.resels.calibration:null_accuracy
+    function: ndtbench.resels.calibration_tables:null_accuracy
     parameters: {channels: [3, 6, 10], rings: 6}
 panels:
   tails:
-    function: ndtbench.resels.calibration:tails_panel
+    function: ndtbench.resels.calibration_panels:tails
     caption: >-
       Observed over nominal rates, with Poisson 95% bands. Titles give the measured correlation
       between the channels' values of -ln p.
   null_accuracy:
-    function: ndtbench.resels.calibration:accuracy_panel
+    function: ndtbench.resels.calibration_panels:null_accuracy
     caption: The worst error in each decade. The samplers have 16,384 draws.
 scales:
   smoke:

@@ -8,7 +8,7 @@ description: >-
   a PFA of 3e-5, 1.3e-5, 1.7e-5 and 4e-4, for 1, 2, 3 and 6 channels. Noise is heavy-tailed unless
   a condition's name says otherwise. dfd_tuned is the paper's method with the tail fit that detected
   best on other discs: it takes 85% of a ring, not 5%, and its p-values are far too large.
-specimens: ndtbench.resels.drawn:specimens
+specimens: ndtbench.resels.sources:specimens
 parameters: {discs: 2, rows: 12, columns: 80, flaws: 150}
 conditions:
   seen_by_1_of_6: {seen_by: 1, strength: 12.72}

@@ -5,7 +5,7 @@ description: >-
   Thirty scans of a 90 cm disc, with geometry echoes and 2 to 3 mm of registration error. As in the
   paper, six scans reach indication 1 and nine reach indication 4. Each inclusion's signal-to-noise
   ratios are dealt out at random to the scans that reach it. A method lists 100 regions.
-specimens: ndtbench.resels.scanned:seeded_disc
+specimens: ndtbench.resels.sources:seeded_disc
 parameters:
   scale: 1
   inclusions:
@@ -29,18 +29,18 @@ methods:
 metrics: [ndtbench.resels.metrics:flaws_listed, ndtbench.resels.metrics:worst_rank]
 panels:
   fig3_coverage:
-    function: ndtbench.resels.seeded:coverage
+    function: ndtbench.resels.seeded_panels:coverage
     caption: The number of scans that see each ring of the section.
   fig14_conversion:
-    function: ndtbench.resels.seeded:conversion
+    function: ndtbench.resels.seeded_panels:conversion
     parameters: {indication: 1}
     caption: From amplitude to p-value in the ring of indication 1, whose resel is circled.
   fig15_roc:
-    function: ndtbench.resels.seeded:roc
+    function: ndtbench.resels.seeded_panels:roc
     parameters: {indication: 1}
     caption: The paper's ROC from one flaw, indication 1. Each curve starts at one resel's worth of PFA.
   fig16_roc:
-    function: ndtbench.resels.seeded:roc
+    function: ndtbench.resels.seeded_panels:roc
     parameters: {indication: 4}
     caption: The same for indication 4.
   ranks:

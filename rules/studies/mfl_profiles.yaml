@@ -48,7 +48,7 @@ methods:
 metrics: [rmse_cm, ndtbench.mfl.metrics:defect_rmse_cm, ndtbench.mfl.metrics:peak_error_cm]
 tables:
   peak_coverage:
-    function: ndtbench.mfl.coverage:peak_coverage
+    function: ndtbench.mfl.coverage_tables:peak_coverage
     parameters:
       {shapes: [slots, irregular], methods: [kernel_ridge, wide_ridge], defects: 300, splits: 3,
        physics: fe, noise: 0.01, lift_off_error: 0.2}

@@ -33,7 +33,7 @@ methods:
 metrics: [rmse_cm, ndtbench.mfl.metrics:defect_rmse_cm, ndtbench.mfl.metrics:peak_error_cm]
 tables:
   mapa_variants:
-    function: ndtbench.mfl.variants:mapa_variants
+    function: ndtbench.mfl.variant_tables:mapa_variants
     parameters: {physics: [dipole, fe], orders: 25}
 panels:
   signals:

@@ -38,10 +38,10 @@ methods:
 metrics: [pfa_at_pod90, auc]
 tables:
   defects:
-    function: ndtbench.multiview.pixel_source:defect_table
+    function: ndtbench.multiview.library_tables:defect_table
     parameters: {noise_db: *noise, snr: 2.5, per_defect: 400, clean: 9800}
   pruning:
-    function: ndtbench.multiview.pixel_source:pruning_table
+    function: ndtbench.multiview.library_tables:pruning_table
     parameters: {noise_db: *noise, snr: 4, per_defect: 100}
 panels:
   roc:

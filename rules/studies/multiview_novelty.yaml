@@ -34,12 +34,12 @@ methods:
   oracle: {function: ndtcore.multiview.methods:oracle, kind: oracle, conditions: [general, edge]}
 metrics: [auc, pfa_at_pod90, pod_at_pfa5, pfa_at_p5]
 tables:
-  sigma_errors: {function: ndtbench.multiview.noise_checks:sigma_errors, parameters: {records: 10}}
+  sigma_errors: {function: ndtbench.multiview.noise_tables:sigma_errors, parameters: {records: 10}}
   pixel_tails:
-    function: ndtbench.multiview.noise_checks:pixel_tails
+    function: ndtbench.multiview.noise_tables:pixel_tails
     parameters: {records: 60, shared: [0, 0.2, 0.5]}
   noise_by_coverage:
-    function: ndtbench.multiview.noise_checks:noise_by_coverage
+    function: ndtbench.multiview.noise_tables:noise_by_coverage
     parameters: {records: 10}
 panels:
   roc:

@@ -6,7 +6,7 @@ description: >-
   this tests the noise models and not fusion. Depths are at the speed of acrylic. Nothing is gated:
   the walls, and the shallow holes' repeat echoes, compete for the list of 100 regions.
 data: [plane_scan]
-specimens: ndtbench.resels.scanned:plane_scan
+specimens: ndtbench.resels.sources:plane_scan
 parameters:
   voxel_mm: [0.1092, 1, 1]
   holes:

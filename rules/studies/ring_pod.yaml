@@ -5,7 +5,7 @@ description: >-
   The rings of ring_rules, with depths from 8 to 150 µm. A flaw's size is its depth. The threshold
   gives a false alarm on 5% of flaw-free rings. The metrics at a p-value need no such rings: they use
   each ring's own shifts, and count marks that the sensors share as false alarms.
-specimens: ndtbench.hits.ring_source:specimens
+specimens: ndtbench.hits.sources:specimens
 parameters: {flawed: 30, clean: 30, threshold: 60, tuning: 0, samples: 3, depth_um: [8, 150]}
 methods:
   product:
@@ -24,7 +24,7 @@ methods:
     function: *fuse
     kind: floor
     parameters: {rule: sum, sensors: [ET], kernels: [{size: 2}]}
-metrics: [a90_mm, a50_mm, a90_95_mm, pod_at_pfa5, "ndtbench.hits.metrics:POD_AT_P5", pfa_at_p5]
+metrics: [a90_mm, a50_mm, a90_95_mm, pod_at_pfa5, "ndtbench.hits.metrics:pod_at_p5", pfa_at_p5]
 panels:
   pod:
     function: ndtbench.figures.curves:pod

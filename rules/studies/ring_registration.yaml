@@ -4,7 +4,7 @@ origin: simulated
 description: >-
   Each sensor misplaces each groove and mark by the mean distance given. The methods are told that
   distance, and scale their kernels by it.
-specimens: ndtbench.hits.ring_source:specimens
+specimens: ndtbench.hits.sources:specimens
 parameters: {flawed: 14, clean: 2, threshold: 10, tuning: 4, samples: 3}
 conditions:
   error_0.1mm: {registration_mm: 0.1}

@@ -6,7 +6,7 @@ description: >-
   an indication within 1.5 mm of it passes the threshold for one false call on a flaw-free ring. In
   dropout, one sensor is blind to each groove. shared_clutter breaks the assumption that sensors
   agree only on flaws. Each rule has its best kernel; where two are listed, training rings decide.
-specimens: ndtbench.hits.ring_source:specimens
+specimens: ndtbench.hits.sources:specimens
 parameters: {flawed: 44, clean: 10, threshold: 30, tuning: 8, samples: 3}
 conditions:
   all_sensors: {}

@@ -5,10 +5,10 @@ description: >-
   a90/95, should cover it at least 95% of the time, within the standard error shown.
 tables:
   interval_coverage:
-    function: ndtbench.pod.coverage:interval_coverage
+    function: ndtbench.pod.coverage_tables:interval_coverage
     parameters: {flaws: [30, 100], experiments: 300}
   pod_coverage:
-    function: ndtbench.pod.coverage:pod_coverage
+    function: ndtbench.pod.coverage_tables:pod_coverage
     parameters: {flaws: [30], experiments: 100}
 cite: [handbook]
 scales:

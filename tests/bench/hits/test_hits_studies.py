@@ -8,8 +8,8 @@ from ndtbench.conformance import check_method, check_on_source
 from ndtbench.hits import speed
 from ndtbench.hits.claims import GrooveScores
 from ndtbench.hits.exact_claims import kernel_claims, rule_claims
-from ndtbench.hits.metrics import POD_AT_P5
-from ndtbench.hits.ring_source import specimens
+from ndtbench.hits.metrics import pod_at_p5
+from ndtbench.hits.sources import specimens
 from ndtbench.trials import Trial, Truth
 from ndtcore.hits import methods
 from ndtcore.hits.rules import RULES
@@ -73,7 +73,7 @@ def test_pod_at_a_p_value_counts_the_flaws_near_a_call():
     truth = Truth([ring], np.array(["test"]), np.array([True]), np.zeros(1, int), flaws, 0.1)
     calls = {"position_0": [0, 1, 2.5], "position_1": 0, "p_value": [0.05, 0.06, 0.01]}
     trial = Trial(truth, pd.DataFrame({"specimen": 0, "score": [2.0, 1, 3]} | calls))
-    values, count = POD_AT_P5.compute(trial, resample(np.random.default_rng(0), 1))
+    values, count = pod_at_p5.compute(trial, resample(np.random.default_rng(0), 1))
     assert (interval(values).estimate, count) == (0.25, 4)
 
 

@@ -4,8 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ndtbench.conformance import check_on_source
-from ndtbench.mfl import claims, sources, variants
-from ndtbench.mfl.coverage import peak_coverage
+from ndtbench.mfl import claims, sources, variant_tables
+from ndtbench.mfl.coverage_tables import peak_coverage
 from ndtbench.mfl.published import TABLE_2_RMSE
 from ndtbench.mfl.speed import _convolved
 from ndtcore.mfl import methods
@@ -66,11 +66,13 @@ def test_so_does_that_of_kernel_ridge():
 @pytest.fixture(scope="module")
 def table():
     rng = np.random.default_rng(1)
-    return pd.DataFrame(variants.mapa_variants(rng, physics=["dipole"], orders=2, train=12))
+    return pd.DataFrame(variant_tables.mapa_variants(rng, physics=["dipole"], orders=2, train=12))
 
 
 def test_a_reading_changes_only_what_it_names(table):
-    rmse, zero = (variants.by_defect(table, "dipole", name) for name in ("rmse", "rmse_of_zero"))
+    rmse, zero = (
+        variant_tables.by_defect(table, "dipole", name) for name in ("rmse", "rmse_of_zero")
+    )
     assert zero["as built"][1] == pytest.approx(0.889 * np.sqrt(5 / 100))
     assert_allclose(zero["records of 600 samples"], zero["as built"] / np.sqrt(6))
     assert_allclose(rmse["RMSE in inches"], rmse["as built"] / 2.54)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from ndtbench import conformance
-from ndtbench.resels import drawn
+from ndtbench.resels import sources
 from ndtbench.resels.metrics import matched, pfa_at_pod90
 from ndtbench.specimen_store import Stored
 from ndtbench.trials import Trial, truth_of
@@ -17,7 +17,7 @@ from ndtcore.specimen import Flaw, Specimen
 
 
 def small_discs(discs, **settings):
-    return lambda rng: list(drawn.specimens(rng, discs=discs, rows=3, columns=12, **settings))
+    return lambda rng: list(sources.specimens(rng, discs=discs, rows=3, columns=12, **settings))
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_our_p_values_hold_for_a_whole_disc_and_the_papers_fail_on_dependent_cha
 
 @pytest.mark.parametrize(("seen_by", "strength", "gain"), [(2, 5.74, 10), (3, 3.68, 2)])
 def test_the_pool_makes_fewer_false_calls_at_pod_90(seen_by, strength, gain):
-    (disc,) = drawn.specimens(
+    (disc,) = sources.specimens(
         np.random.default_rng(1),
         discs=1,
         rows=8,

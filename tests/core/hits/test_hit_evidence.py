@@ -18,8 +18,9 @@ from ndtcore.hits.kernels import Kernel
 from ndtcore.hits.lattice import lattice_for
 from ndtcore.hits.levelling import levelled
 from ndtcore.hits.rules import apply_rule
-from ndtcore.hits.shifts import shift_p_values, shift_shares, shift_threshold, shifted
+from ndtcore.hits.shifts import shift_shares, shifted
 from ndtcore.hits.survey import Sensor, Survey
+from ndtcore.stats.conformal import conformal_p_values, conformal_threshold
 
 SEEDS = st.integers(0, 2**32)
 
@@ -67,7 +68,7 @@ def test_shift_p_values_are_not_uniform_for_sensors_that_share_marks():
 
 
 def test_a_tie_with_a_shift_counts_against_the_indication():
-    p_values = shift_p_values(np.array([4.0, 3, 2.5, 0]), np.array([3.0, 1, 2]))
+    p_values = conformal_p_values(np.array([4.0, 3, 2.5, 0]), np.array([3.0, 1, 2]))
     np.testing.assert_array_equal(p_values, [1 / 4, 2 / 4, 2 / 4, 1])
 
 
@@ -75,8 +76,8 @@ def test_a_tie_with_a_shift_counts_against_the_indication():
 def test_the_threshold_calls_what_the_p_values_call(seed, level, shifts):
     rng = np.random.default_rng(seed)
     highest, scores = rng.integers(1, 30, shifts).astype(float), np.arange(1.0, 32)
-    called = scores > shift_threshold(highest, level)
-    np.testing.assert_array_equal(called, shift_p_values(scores, highest) <= level)
+    called = scores > conformal_threshold(highest, level)
+    np.testing.assert_array_equal(called, conformal_p_values(scores, highest) <= level)
 
 
 @given(st.integers(1, 60), st.integers(2, 16))

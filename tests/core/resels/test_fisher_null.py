@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from ndtbench.resels.drawn import flaw_free
+from ndtbench.resels.sources import flaw_free
 from ndtcore.resels.fusion import evidence
 from ndtcore.stats.combination import fisher
 from ndtcore.stats.discrete_laws import joined, laws_from

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from ndtbench.resels.drawn import as_field, flaw_free
+from ndtbench.resels.sources import as_field, flaw_free
 from ndtcore.errors import InputError
 from ndtcore.resels import dependence, fusion
 from ndtcore.resels.field import Field

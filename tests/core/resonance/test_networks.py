@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ndtbench.conformance import check_on_source
-from ndtbench.resonance.network_checks import architectures
+from ndtbench.resonance.network_tables import architectures
 from ndtbench.resonance.published import TABLE_4
 from ndtcore.resonance import methods, networks
 from ndtcore.resonance.examples import Examples

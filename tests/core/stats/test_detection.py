@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
-from ndtbench.pod import coverage
+from ndtbench.pod import coverage_tables
+from ndtcore.multiview.fusion import coverage
 from ndtcore.stats import detection, resampling
 from ndtcore.stats.resampling import Sample, difference, interval, rate, resample
 
@@ -77,7 +78,9 @@ def test_pairing_resolves_a_difference_that_separate_intervals_hide():
 
 
 def least_coverage(experiments):
-    rows = coverage.interval_coverage(np.random.default_rng(0), flaws=[30], experiments=experiments)
+    rows = coverage_tables.interval_coverage(
+        np.random.default_rng(0), flaws=[30], experiments=experiments
+    )
     return min((row["coverage"] - 0.95) / row["standard_error"] for row in rows)
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from ndtbench.pod.coverage import DESIGNS, TRUE_A90
+from ndtbench.pod.coverage_tables import DESIGNS, TRUE_A90
 from ndtcore.stats import pod_bounds
 from ndtcore.stats.pod import fit_pod
 from ndtcore.stats.pod_bounds import size_bound

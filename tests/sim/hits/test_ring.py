@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 from ndtbench.hits import tables
-from ndtbench.hits.ring_source import drawn_survey, imaged_surveys
+from ndtbench.hits.sources import drawn_survey, imaged_surveys
 from ndtcore.hits.geometry import nearest_turn
 from ndtsim.ring.hits import draw_hits
 from ndtsim.ring.images import draw_scan

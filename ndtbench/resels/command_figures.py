@@ -1,4 +1,4 @@
-"""Maps of a field of resels: its section, its plan, and its coverage."""
+"""The figure that `ndtbench resels` draws: a field's section, plan and coverage."""
 
 import numpy as np
 from matplotlib.axes import Axes

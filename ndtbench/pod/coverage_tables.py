@@ -1,21 +1,20 @@
 """How often our intervals and bounds cover a truth that is known in closed form."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from scipy import special
 
+from ndtbench.columns import Rows
 from ndtcore.stats import detection
 from ndtcore.stats.pod import fit_pod
 from ndtcore.stats.pod_bounds import size_bound
 from ndtcore.stats.pod_data import Readings, hit_miss, signal_response
 from ndtcore.stats.resampling import Interval, Sample, difference, interval, mean, resample
 
-_SEPARATION, _RIVAL_SEPARATION = (
-    2.0,
-    1.5,
-)  # of flaws' scores from clean ones, in standard deviations
+# Of flaws' scores from clean ones, in standard deviations.
+_SEPARATION, _RIVAL_SEPARATION = 2.0, 1.5
 
 
 def _covering(hits: list[bool]) -> dict[str, float]:
@@ -23,9 +22,7 @@ def _covering(hits: list[bool]) -> dict[str, float]:
     return {"coverage": float(np.mean(hits)), "standard_error": np.sqrt(0.95 * 0.05 / len(hits))}
 
 
-def interval_coverage(
-    rng: np.random.Generator, *, flaws: list[int], experiments: int
-) -> Iterator[dict[str, Any]]:
+def interval_coverage(rng: np.random.Generator, *, flaws: list[int], experiments: int) -> Rows:
     """Normal scores, with as many flaw-free test and threshold specimens as flaws."""
     for count in flaws:
         outcomes = [_experiment(rng, count) for _ in range(experiments)]
@@ -99,9 +96,7 @@ DESIGNS: dict[str, Callable[[np.random.Generator, int], Readings]] = {
 TRUE_A90 = float(np.exp(special.ndtri(0.9) / _SLOPE))
 
 
-def pod_coverage(
-    rng: np.random.Generator, *, flaws: list[int], experiments: int
-) -> Iterator[dict[str, Any]]:
+def pod_coverage(rng: np.random.Generator, *, flaws: list[int], experiments: int) -> Rows:
     """Coverage is among the experiments that gave a fit; finding no bound counts as covering."""
     for design, draw in DESIGNS.items():
         for count in flaws:

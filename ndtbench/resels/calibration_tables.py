@@ -1,15 +1,12 @@
 """Whether p-values mean what they say: on flaw-free discs, and against a finer lattice."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
 
-from ndtbench.figures.style import PALETTE, panels, shared_legend
-from ndtbench.resels.drawn import flaw_free
-from ndtbench.resels.scanned import scanned_field
-from ndtbench.results import StudyResults
+from ndtbench.columns import Rows
+from ndtbench.resels.sources import flaw_free, scanned_field
 from ndtcore.resels import dependence
 from ndtcore.resels.field import Field
 from ndtcore.resels.fusion import evidence, fuse
@@ -17,15 +14,14 @@ from ndtcore.stats.fisher_null import fisher_bounds, fisher_null
 from ndtcore.stats.fisher_sampling import Sampler, sampled_null
 from ndtsim.disc.voxels import Forging
 
-Rows = Iterator[dict[str, Any]]
 SAMPLERS: tuple[Sampler, ...] = ("monte_carlo", "sobol", "importance")
 _NOMINAL = 10.0 ** -np.arange(1, 6)
 _REFERENCE_STEP = 1e-4
-_METHODS = "dfd", "dfd_pooled", "dfd_tuned", "dfd_pooled, independent"
+METHODS = "dfd", "dfd_pooled", "dfd_tuned", "dfd_pooled, independent"
 
 
 def _tails(noise: str, discs: Iterable[Field], tuned_tail: Mapping[str, float]) -> Rows:
-    counts, resels, correlations = np.zeros((len(_METHODS), len(_NOMINAL)), int), 0, []
+    counts, resels, correlations = np.zeros((len(METHODS), len(_NOMINAL)), int), 0, []
     for field in discs:
         pooled = fuse(field, dependent=False)
         correlation = dependence.channel_correlation(field, pooled.evidence.surprise)
@@ -37,7 +33,7 @@ def _tails(noise: str, discs: Iterable[Field], tuned_tail: Mapping[str, float]) 
         resels += len(paper)
         overlap = np.triu(field.seen.astype(int) @ field.seen.T, 1)
         correlations.append(np.average(correlation, weights=overlap))
-    for method, found in zip(_METHODS, counts, strict=True):
+    for method, found in zip(METHODS, counts, strict=True):
         for nominal, count in zip(_NOMINAL, found, strict=True):
             yield {
                 "noise": noise,
@@ -90,35 +86,3 @@ def null_accuracy(rng: np.random.Generator, *, channels: list[int], rings: int) 
             for decade in np.intersect1d(np.ceil(decades), np.arange(3, 16)):
                 worst = error[np.ceil(decades) == decade].max()
                 yield {"channels": count, "null": method, "p": 10.0**-decade, "worst_error": worst}
-
-
-def tails_panel(results: StudyResults) -> Figure:
-    noises = list(results.table("tails").groupby("noise", sort=False))
-    figure, all_axes = panels(len(noises), height=1.5, sharex=True, sharey=True)
-    for axes, (noise, rows) in zip(all_axes, noises, strict=True):
-        axes.axhline(1, color="black", linewidth=0.5, label="calibrated")
-        for method, tail in rows[rows["under"] > 0].groupby("method"):
-            colour = PALETTE[_METHODS.index(str(method))]
-            axes.loglog(tail["nominal"], tail["ratio"], marker="o", label=method, color=colour)
-            spread = np.exp(np.outer([-1.96, 1.96], tail["under"] ** -0.5))
-            limits = spread * tail["ratio"].to_numpy()
-            axes.fill_between(tail["nominal"], *limits, color=colour, alpha=0.12, lw=0)
-        axes.set(title=f"{noise} ({abs(rows['correlation'].iloc[0]):.2f})", ylim=(0.01, 300))
-    figure.supylabel("Observed / nominal (ratio)", fontsize="medium")
-    for axes in all_axes[-3:]:
-        axes.set_xlabel("Nominal p-value (probability)")
-    shared_legend(figure)
-    return figure
-
-
-def accuracy_panel(results: StudyResults) -> Figure:
-    table = results.table("null_accuracy")
-    figure, all_axes = panels(table["channels"].nunique(), sharey=True)
-    for axes, (count, rows) in zip(all_axes, table.groupby("channels"), strict=True):
-        axes.axhline(0.01, color="black", linewidth=0.5, label="1%")
-        for null, errors in rows.groupby("null"):
-            axes.loglog(errors["p"], errors["worst_error"], label=null)
-        axes.set(title=f"{count} channels", xlabel="True p-value (probability)", ylim=(1e-4, 1e3))
-    all_axes[0].set_ylabel("Worst relative error (fraction)")
-    shared_legend(figure)
-    return figure

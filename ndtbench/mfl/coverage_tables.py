@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest
 
+from ndtbench.columns import Rows
 from ndtbench.mfl.sources import random_defects
 from ndtcore.mfl.methods import estimates, signal_of
 from ndtcore.mfl.model import Method, Model, train_model
@@ -22,7 +23,7 @@ def peak_coverage(
     defects: int,
     splits: int,
     **source: Any,
-) -> Iterator[dict[str, Any]]:
+) -> Rows:
     """Each defect is tested once, by a model that was trained on the other splits.
 
     It is also tested by the models of the other shapes, for which the interval promises nothing.

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from ndtbench.multiview.measured import copper_record
+from ndtbench.columns import Rows
+from ndtbench.multiview.measured_source import copper_record
 from ndtbench.multiview.speckle_source import square_grid
 from ndtcore.arrays import Array
 from ndtcore.multiview.calibration import calibrate
@@ -21,7 +21,6 @@ from ndtcore.ultrasound.imaging import image_records
 from ndtcore.ultrasound.rays import views
 from ndtsim.speckle import draw_speckle, draw_views
 
-Rows = Iterator[dict[str, Any]]
 _LEVELS = np.geomspace(1e-4, 1, 17)
 
 

@@ -7,11 +7,12 @@ the same random orders.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from ndtbench.columns import Rows
 from ndtbench.mfl.published import TABLE_2_RMSE, TABLE_2_SIZES
 from ndtbench.mfl.sources import paper_outlines
 from ndtcore.arrays import Array
@@ -89,16 +90,14 @@ def mapa_variants(
     orders: int,
     train: int = 230,
     applied_ka_per_m: float = 20.0,
-) -> Iterator[dict[str, Any]]:
+) -> Rows:
     """The RMSE of each of the ten defects in each order, and that of predicting zero."""
     for truth in physics:
         for row in _rows(rng, truth, Wall(applied=1e3 * applied_ka_per_m), orders, train):
             yield {"physics": truth} | row
 
 
-def _rows(
-    rng: np.random.Generator, physics: Physics, wall: Wall, orders: int, train: int
-) -> Iterator[dict[str, Any]]:
+def _rows(rng: np.random.Generator, physics: Physics, wall: Wall, orders: int, train: int) -> Rows:
     outlines = paper_outlines(rng, train)
     fields = [field_of(outline, physics, wall, Sensor()) for outline in outlines]
     widths, depths = np.array([(one.width, one.depth.max()) for one in outlines[:-_TESTED]]).T

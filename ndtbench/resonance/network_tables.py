@@ -1,10 +1,10 @@
 """What the paper says of its networks themselves: their shapes, and when training stops."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from ndtbench.columns import Rows
 from ndtbench.resonance.sources import five_wheels
 from ndtcore.resonance import networks
 from ndtcore.resonance.features import BANDS, COMPONENTS
@@ -16,7 +16,7 @@ _FRAMES = 652
 _LISTED = "Conv2D", "Pooling", "Flatten", "Dense"
 
 
-def architectures(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
+def architectures(rng: np.random.Generator) -> Rows:
     for name in networks.DESIGNS:
         for features, bands in {"primary": BANDS, "secondary": COMPONENTS}.items():
             model = networks.build(name, (_FRAMES, bands))
@@ -30,9 +30,7 @@ def architectures(rng: np.random.Generator) -> Iterator[dict[str, Any]]:
             }
 
 
-def stopping(
-    rng: np.random.Generator, *, epochs: int | None = None, **source: Any
-) -> Iterator[dict[str, int]]:
+def stopping(rng: np.random.Generator, *, epochs: int | None = None, **source: Any) -> Rows:
     """The autoencoder's number of epochs in each fold, on the first channel's primary features."""
     train = [specimen for specimen in five_wheels(rng, **source) if specimen.role == "train"]
     for fold in range(FOLDS):
