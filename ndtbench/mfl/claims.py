@@ -98,7 +98,8 @@ def _accuracy(table: pd.DataFrame, physics: str) -> Iterator[Claim]:
     yield Claim(
         "The RMSE grows with the size of the defect (section 4.2)",
         f"rank correlation {spearmanr(area, published.TABLE_2_RMSE).statistic:.2f} with area",
-        f"{found.statistic:.2f}",
+        f"{found.statistic:.2f}; predicting zero gives "
+        f"{spearmanr(area, zero[variant_tables.AS_BUILT]).statistic:.2f}",
         bool(found.statistic > 0) if found.pvalue < 0.05 else None,
     )
 
@@ -110,7 +111,7 @@ def _parts(table: pd.DataFrame, physics: str) -> Iterator[Claim]:
     for claim, without in {
         "Future taps lower the error (section 3)": "no future taps",
         "The second power lowers the error (section 3)": "no second power",
-        "Data reuse lowers the error (section 3.1)": "no data reuse",
+        "Data reuse also lowers the final error (our reading of section 3.1)": "no data reuse",
     }.items():
         gain, best = (
             mean_of((own[without] - own["all parts"]).to_numpy()) for own in (fixed, tuned)
@@ -118,6 +119,12 @@ def _parts(table: pd.DataFrame, physics: str) -> Iterator[Claim]:
         measured = f"{physics}: gain {describe(gain)} cm; with mu and gamma tuned, {describe(best)}"
         yield Claim(claim, "lower", measured, is_positive(gain))
 
+    early = variant_tables.by_order(table, physics, "early")
+    gain = mean_of((early["no data reuse"] - early["all parts"]).to_numpy())
+    measured = f"{physics}: gain {describe(gain)} cm after {variant_tables.EARLY} records"
+    yield Claim(
+        "Data reuse speeds convergence (section 3.1)", "faster", measured, is_positive(gain)
+    )
     clean, noisy = (
         fixed["all parts"],
         variant_tables.by_order(table, physics, "departure")[variant_tables.NOISY],

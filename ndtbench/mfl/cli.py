@@ -36,6 +36,9 @@ def train(
     ] = "kernel_ridge",
     mu: Annotated[float | None, typer.Option(help="The step of mapa; 0.1 by default.")] = None,
     gamma: Annotated[float | None, typer.Option(help="Its gamma; 1e-5 by default.")] = None,
+    zero_error: Annotated[
+        float, typer.Option(help="The drift of the zero to bear, as a share of the mean peak.")
+    ] = 0.1,
     depth: Position = "depth_mm",
     signal: Signal = "signal",
     normal: Normal = None,
@@ -53,7 +56,15 @@ def train(
 
     layout = Layout(signal, normal, position, spacing_mm, record, sheet, decimal)
     report = train_files(
-        files, out=out, model=model, layout=layout, depth=depth, method=method, mu=mu, gamma=gamma
+        files,
+        out=out,
+        model=model,
+        layout=layout,
+        depth=depth,
+        method=method,
+        mu=mu,
+        gamma=gamma,
+        zero_error=zero_error,
     )
     conclude(report.table, out, report.warnings)
 

@@ -17,12 +17,21 @@ from ndtcore.errors import InputError, blaming
 from ndtcore.io.flux import FluxRecord, Layout, read_flux
 from ndtcore.mfl.intervals import defect_peaks
 from ndtcore.mfl.mapa import TABLE_1
-from ndtcore.mfl.model import Method, Model, Training, check_spacing, find_defects, train_model
+from ndtcore.mfl.model import (
+    ZERO_ERROR,
+    Method,
+    Model,
+    Training,
+    check_spacing,
+    find_defects,
+    train_model,
+)
 from ndtcore.mfl.model_files import read_model, write_model
 from ndtcore.mfl.streams import estimate_stream
 
 _CHUNK = 100_000
-_DRIFT = 0.1  # of the mean training peak
+_MEDIAN_SCATTER = 0.05  # of the mean training peak: defects alone move a record's median so far
+_FAINT = 0.01  # of the range of the training signal
 _DEFECT_COLUMNS = {"file": "str", "record": "str"} | dict.fromkeys(
     ["start_mm", "end_mm", "peak_mm", "low_mm", "high_mm"], "float"
 )
@@ -46,6 +55,7 @@ def train_files(
     method: Method = "kernel_ridge",
     mu: float | None = None,
     gamma: float | None = None,
+    zero_error: float = ZERO_ERROR,
 ) -> Report:
     """Write the model, validation.parquet and the figure."""
     if method != "mapa" and (mu, gamma) != (None, None):
@@ -63,7 +73,14 @@ def train_files(
     spacing = float(np.median([record.spacing for record in records]))
     with blaming(files[0] if len(files) == 1 else f"{files[0]} and {len(files) - 1} more"):
         (training,) = (
-            train_model(signals, depths, spacing=spacing, method=method, settings=settings)
+            train_model(
+                signals,
+                depths,
+                spacing=spacing,
+                method=method,
+                settings=settings,
+                zero_error=zero_error,
+            )
             for _ in progress([method], "Training")
         )
     table = _validation(training, method)
@@ -170,7 +187,8 @@ def _defects(model: Model, estimates: list[tuple[FluxRecord, Array]], least: flo
 def _signal_warnings(model: Model, records: Sequence[FluxRecord]) -> Iterator[str]:
     def drifted(record: FluxRecord) -> bool:
         level = np.median(record.signal, axis=1, keepdims=True)
-        return bool(np.abs(level - model.baseline).max() > _DRIFT * model.estimator.scale)
+        borne = max(model.zero_error, _MEDIAN_SCATTER) * model.estimator.scale
+        return bool(np.abs(level - model.baseline).max() > borne)
 
     for problem, affected in {
         "the signal goes beyond that in training, and there its depths mean nothing": [
@@ -179,6 +197,11 @@ def _signal_warnings(model: Model, records: Sequence[FluxRecord]) -> Iterator[st
         "the signal's median is far from that of sound wall in training: check its zero": list(
             filter(drifted, records)
         ),
+        "the signal is nearly flat: unless the wall is sound, check its unit": [
+            record
+            for record in records
+            if np.ptp(record.signal[0]) < _FAINT * np.ptp(model.extremes[:, 0])
+        ],
     }.items():
         if affected:
             others = f" and {len(affected) - 1} more" if len(affected) > 1 else ""

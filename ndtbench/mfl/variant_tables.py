@@ -34,7 +34,10 @@ _COMPONENTS = {
 
 @dataclass(frozen=True)
 class Variant:
-    """`gain` is the mean training peak in the signal's unit, and `unit` that of the RMSE."""
+    """`gain` is the mean training peak in the signal's unit, and `unit` that of the RMSE.
+
+    As in the paper, `noise` spares the training records. Training stops after `records` of them.
+    """
 
     settings: Mapa = TABLE_1
     tune: bool = False
@@ -44,10 +47,12 @@ class Variant:
     gain: float = 1.0
     order: Literal["random", "width", "depth", "least squares"] = "random"
     passes: int = 1
+    records: int | None = None
     unit: float = 0.01
 
 
 AS_BUILT, NOISY = "as built", "5% noise"
+EARLY = 3  # records, at which the speed of convergence is judged
 _LONG = Sensor(samples=600)
 _READINGS = {
     AS_BUILT: Variant(),
@@ -80,6 +85,7 @@ _GROUPS = {
     "departure": _DEPARTURES,
     "ablation": {name: Variant(settings) for name, settings in PARTS.items()},
     "tuned ablation": {name: Variant(settings, tune=True) for name, settings in PARTS.items()},
+    "early": {name: Variant(settings, records=EARLY) for name, settings in PARTS.items()},
 }
 
 
@@ -116,7 +122,8 @@ def _rows(rng: np.random.Generator, physics: Physics, wall: Wall, orders: int, t
     for group, variants in _GROUPS.items():
         for name, variant in variants.items():
             clean, profiles = scanned(variant.sensor)
-            signals = _COMPONENTS[variant.component](noisy(rng, clean, variant.noise))
+            tested = noisy(rng, clean, variant.noise)[-_TESTED:]
+            signals = _COMPONENTS[variant.component](np.concatenate([clean[:-_TESTED], tested]))
             zero = _rmse(profiles[-_TESTED:]) / variant.unit
             found = _errors(variant, signals, profiles, sequences.get(variant.order, []))
             for (order, defect), rmse in np.ndenumerate([_rmse(errors) for errors in found]):
@@ -143,7 +150,9 @@ def _errors(
         for records in (train, test)
     )
     blocks = mapa.full_blocks(train, settings).reshape(len(signals) - _TESTED, -1)
-    passes = (np.tile(blocks[sequence].ravel(), variant.passes) for sequence in sequences)
+    passes = (
+        np.tile(blocks[order[: variant.records]].ravel(), variant.passes) for order in sequences
+    )
     trained = [mapa.adapt(rows, train.depth, newest, settings) for newest in passes]
     for weights in trained or [np.linalg.lstsq(rows, train.depth)[0]]:
         yield (mapa.outputs(tested, weights, settings) - test.depth).reshape(_TESTED, -1)

@@ -1,4 +1,4 @@
-"""The claims of the paper, tested. A network that was cut short decides none of them."""
+"""The claims of the paper, tested. A classifier that was cut short decides none of them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -87,9 +87,10 @@ def _in_full(results: StudyResults, classifiers: Sequence[str]) -> bool:
 def _judged(
     results: StudyResults, needs: Sequence[str], claim: str, printed: str, found: str, holds: object
 ) -> Claim:
+    """`holds` is None for a claim about errors, if no cell has one."""
     if _in_full(results, needs):
-        return Claim(claim, printed, found, bool(holds))
-    return Claim(claim, printed, f"{found} (cells or epochs were cut at this scale)", None)
+        return Claim(claim, printed, found, None if holds is None else bool(holds))
+    return Claim(claim, printed, f"{found} (cells or training were cut at this scale)", None)
 
 
 def _listed(values: Sequence[float] | Array, digits: int = 4) -> str:
@@ -103,19 +104,25 @@ def _detectors(results: StudyResults) -> Iterator[Claim]:
         found = f"MCC {_listed(mcc[name])}"
         yield _judged(results, [name], claim, "MCC 1", found, (mcc[name] > 1 - 1e-9).all())
 
-    for name, sign, word in ("hmm", -1, "worse"), ("isolation_forest", 1, "better"):
-        gains = np.diff(_row(results, name, "margin").reshape(-1, 2)).ravel()
+    errs = {name: ~(mcc[name] > 1 - 1e-9) for name in DETECTORS}
+    for name, word in ("hmm", "worse"), ("isolation_forest", "better"):
+        gains, widening = (
+            np.diff(_row(results, name, metric).reshape(-1, 2)).ravel()
+            for metric in ("mcc", "margin")
+        )
         claim = f"The {name} does {word} on the secondary features (section 4.2)"
-        found = f"the margin changes by {_listed(gains, 2)} points"
-        printed = "for all three excitations"
-        yield _judged(results, [name], claim, printed, found, (sign * gains > 0).all())
-
-    whole = [name for name in DETECTORS if _in_full(results, [name])] or list(DETECTORS)
-    perfect = (np.array([mcc[name] for name in whole]) > 1 - 1e-9).reshape(-1, 3, 2).sum((0, 2))
+        found = (
+            f"MCC changes by {_listed(gains, 2)}, and the margin by {_listed(widening, 2)} points"
+        )
+        # The paper rests the first on errors, and the second on margins.
+        by_errors = (gains < 0).all() if errs[name].any() else None
+        holds: object = (widening > 0).all() if name == "isolation_forest" else by_errors
+        yield _judged(results, [name], claim, "for all three excitations", found, holds)
+    perfect = (~np.array(list(errs.values()))).reshape(-1, 3, 2).sum((0, 2))
     claim = "Fewer detectors are free of errors with the sinc than with the others (section 4.2)"
-    found = f"{_listed(perfect)} of {2 * len(whole)} for chirp, RC2 and sinc"
-    yield _judged(results, whole, claim, "7, 7, 5 of 8", found, perfect[2] < perfect[:2].min())
-
+    found = f"{_listed(perfect)} of 8 for chirp, RC2 and sinc"
+    holds = perfect[2] < perfect[:2].min() if perfect.min() < 8 else None
+    yield _judged(results, DETECTORS, claim, "7, 7, 5 of 8", found, holds)
     for name, printed_row in published.TABLE_7.items():
         row, claim = _row(results, name, "auc"), f"The AUC of the {name}, within 0.01 (Table 7)"
         holds = np.abs(row - printed_row).max() <= 0.01
@@ -161,9 +168,9 @@ def _networks(results: StudyResults) -> Iterator[Claim]:
 
 def identity(results: StudyResults) -> Iterator[Claim]:
     for features in FEATURES:
-        auc = results.value("chirp", f"svm_{features}", "auc")
+        auc = results.value("chirp", f"svm_untuned_{features}", "auc")
         yield Claim(
-            f"The protocol measures damage, so an intact Z05 is not found (svm, {features})",
+            f"The protocol measures damage, so an intact Z05 passes (untuned svm, {features})",
             "implied: AUC 0.5",
             f"mean AUC {describe(auc)}",
             False if auc.low > 0.5 else True if auc.high < 0.6 else None,

@@ -18,6 +18,7 @@ from ndtcore.io.numbers import Decimal
 from ndtcore.io.recordings import recording_files
 from ndtcore.resonance.inspector import Inspector, load_inspector, save_inspector
 from ndtcore.resonance.modal import Departure, train_modal
+from ndtcore.resonance.onsets import onset_range
 
 _AMPLE_TO_FIT = 19
 _MOVED = 4.0  # standard deviations
@@ -50,7 +51,9 @@ def train_folder(
     parts = np.array(["/".join(name[:1] if part_folders else name) for name in names])
     with blaming(folder):
         fitted = train_modal(signals, parts, np.random.default_rng(0), pfa=pfa)
-    inspector = Inspector(fitted, heard[0].recording.rate, len(signals[0]), pfa)
+    inspector = Inspector(
+        fitted, heard[0].recording.rate, len(signals[0]), pfa, onset_range(signals)
+    )
     table = pd.DataFrame({"frequency_hz": inspector.frequencies, "width_hz": inspector.widths})
     with replacing(model) as model_scratch, staged(Path(out)) as scratch, journal_style():
         save_inspector(model_scratch, inspector)

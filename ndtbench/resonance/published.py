@@ -38,7 +38,7 @@ PARAMETERS = {"autoencoder": 20e6, "feed_forward": 12e6, "cnn": 60e3}
 
 
 def method_name(methods: Mapping[str, object], classifier: str, features: str) -> str:
-    """A network that gets fewer epochs than in the paper has `_cut` after its name."""
+    """A classifier that gets less training than in the paper has `_cut` after its name."""
     name = f"{classifier}_{features}"
     return f"{name}_cut" if f"{name}_cut" in methods else name
 

@@ -12,7 +12,12 @@ from ndtcore.arrays import Array
 from ndtcore.errors import InputError, parsing
 from ndtcore.io.limits import check_bytes
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# What version 1 lacks, with the values under which its models give the results that they gave.
+_ADDED_IN_2: dict[str, dict[str, Array]] = {
+    "mfl": {"zero_error": np.array(0.0)},
+    "resonance": {"onsets": np.array([0, 2**62])},
+}
 MAX_BYTES = 2_000_000_000
 
 
@@ -29,11 +34,11 @@ def load_model(path: Path, kind: str) -> dict[str, Array]:
         arrays = {m.filename.removesuffix(".npy"): _array(archive, m) for m in members}
         if not {"format_version", "model_kind"} <= arrays.keys():
             raise InputError("damaged, or not a model file: it does not say which kind it is")
-        if arrays.pop("format_version") > FORMAT_VERSION:
+        if (version := arrays.pop("format_version")) > FORMAT_VERSION:
             raise InputError("it was written by a newer ndtbench: upgrade to read it")
         if (found := str(arrays.pop("model_kind"))) != kind:
             raise InputError(f"it is a model for {found}, not for {kind}")
-        return arrays
+        return (_ADDED_IN_2.get(kind, {}) if version < 2 else {}) | arrays
 
 
 def _array(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Array:

@@ -16,7 +16,9 @@ from ndtcore.mfl.records import Records, defect_spans, join_records
 from ndtcore.mfl.ridge import wide_ridge
 
 Method: TypeAlias = Literal["kernel_ridge", "wide_ridge", "mapa", "mapa_tuned"]
+ZERO_ERROR = 0.1
 _SPACING_TOLERANCE = 0.01
+_MAPA = "mapa", "mapa_tuned"
 _BEYOND = 0.1  # of the training signal's range
 
 
@@ -26,6 +28,7 @@ class Model:
 
     baseline: the signal over sound wall, (components, 1)
     extremes: the lowest and highest signal in training, (2, components, 1)
+    zero_error: the shift of the baseline that it bears, as a share of the mean training peak
     """
 
     estimator: Filter | KernelRidge
@@ -33,6 +36,7 @@ class Model:
     baseline: Array
     extremes: Array
     interval: PeakInterval
+    zero_error: float
 
     @property
     def past(self) -> int:
@@ -92,17 +96,28 @@ def train_model(
     spacing: float,
     method: Method = "kernel_ridge",
     settings: mapa.Mapa = mapa.TABLE_1,
+    zero_error: float = ZERO_ERROR,
     seed: int = 0,
 ) -> Training:
-    """Each signal is (samples,) or (2, samples). `settings` are for the two MAPA methods."""
+    """Each signal is (samples,) or (2, samples). `settings` are for the two MAPA methods.
+
+    The ridge methods are trained, and their interval is set, with each defect's zero off by up to
+    `zero_error`. Without that, a drift of 1% can take most peaks out of their interval.
+    """
+    if not 0 <= zero_error <= 1:
+        raise InputError("the error of the zero is a share of the mean peak, from 0 to 1")
+    rng, zero_error = np.random.default_rng(seed), zero_error * (method not in _MAPA)
     raw = join_records(signals, depths)
     if raw.lost.all():
         raise InputError("no sample has a depth of 0, so the signal over sound wall is unknown")
     baseline = np.median(raw.signal[:, ~raw.lost], axis=1, keepdims=True)
     records = replace(raw, signal=raw.signal - baseline)
-    estimator, held_out = _fit(records, method, settings, np.random.default_rng(seed))
+    records = records.drifted(rng, zero_error) if zero_error else records
+    estimator, held_out = _fit(records, method, settings, rng)
     extremes = np.array([raw.signal.min(axis=1), raw.signal.max(axis=1)])[..., None]
-    model = Model(estimator, spacing, baseline, extremes, calibrate_peaks(records, held_out))
+    model = Model(
+        estimator, spacing, baseline, extremes, calibrate_peaks(records, held_out), zero_error
+    )
     return Training(model, records, held_out)
 
 
@@ -113,7 +128,7 @@ def _fit(
         return kernel_ridge(records, rng)
     if method == "wide_ridge":
         return wide_ridge(records)
-    if method not in ("mapa", "mapa_tuned"):
+    if method not in _MAPA:
         raise InputError(f"no method is named {method!r}")
     settings = mapa.tuned(records, settings) if method == "mapa_tuned" else settings
     return mapa.mapa_train(records, settings), mapa.held_out(records, settings)

@@ -18,7 +18,7 @@ _MOST_INPUTS = 256  # of a kernel, whose loops over them are unrolled
 
 
 def write_model(model: Model, path: Path | str) -> None:
-    arrays = {"spacing": model.spacing, "baseline": model.baseline, "extremes": model.extremes}
+    arrays = {name: a for name, a in vars(model).items() if name not in {"estimator", "interval"}}
     save_model(Path(path), _KIND, arrays | asdict(model.estimator) | asdict(model.interval))
 
 
@@ -34,7 +34,9 @@ def read_model(path: Path | str) -> Model:
         spacing, baseline, extremes = arrays["spacing"], arrays["baseline"], arrays["extremes"]
         _require(baseline.shape == (estimator.components, 1) == extremes.shape[1:])
         _require(len(extremes) == 2 and min(float(spacing), estimator.scale, interval.typical) > 0)
-        return Model(estimator, float(spacing), baseline, extremes, interval)
+        return Model(
+            estimator, float(spacing), baseline, extremes, interval, float(arrays["zero_error"])
+        )
 
 
 def _filter(arrays: dict[str, Array]) -> Filter:

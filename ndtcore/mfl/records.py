@@ -1,7 +1,7 @@
 """Training records, joined end to end and divided into one stretch for each defect."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -77,6 +77,11 @@ class Records:
     def peaks(self, values: Array) -> Array:
         """The greatest value in each stretch."""
         return np.maximum.reduceat(values, self.stretches)
+
+    def drifted(self, rng: np.random.Generator, share: float) -> "Records":
+        """With the zero of each stretch and component off by up to this share of `scale`."""
+        shifts = share * self.scale * rng.uniform(-1, 1, (len(self.signal), len(self.stretches)))
+        return replace(self, signal=self.signal + shifts.repeat(self._lengths, axis=1))
 
     def rmse(self, estimate: Array) -> float:
         """The mean over the stretches, as the paper has one RMSE for each defect."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 import numpy as np
+from numba import njit
 
 from ndtcore.arrays import Array
 from ndtcore.errors import InputError
@@ -27,12 +28,22 @@ class Estimator(Protocol):
 
 def checked_signal(signal: Array, start: int = 0) -> Array:
     """As (components, samples). `start` numbers its first sample in a message."""
-    signal = np.atleast_2d(np.ascontiguousarray(signal, float))
+    signal = np.array(signal, float, copy=None, order="C", ndmin=2)
     if signal.ndim > 2 or len(signal) > 2:
         raise InputError(f"a signal is (samples,) or (1 or 2, samples), not {signal.shape}")
-    if not (finite := np.isfinite(signal)).all():
-        raise InputError(f"sample {start + finite.all(axis=0).argmin()} is NaN or infinite")
+    if not _is_finite(signal):
+        place = start + np.isfinite(signal).all(axis=0).argmin()
+        raise InputError(f"sample {place} is NaN or infinite")
     return signal
+
+
+@njit(cache=True, nogil=True)
+def _is_finite(signal: Array) -> bool:
+    """For one defect's record, NumPy's two calls would take as long as the filter."""
+    flat, finite = signal.ravel(), True
+    for k in range(len(flat)):
+        finite &= abs(flat[k]) < np.inf
+    return finite
 
 
 def estimate(estimator: Estimator, signal: Array) -> Array:

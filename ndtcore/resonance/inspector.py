@@ -11,6 +11,7 @@ from ndtcore.io.models import load_model, save_model
 from ndtcore.io.recordings import MAX_SAMPLES, Recording
 from ndtcore.resonance.health import check_alike, check_length, check_onset
 from ndtcore.resonance.modal import Departure, Modal
+from ndtcore.resonance.onsets import aligned
 from ndtcore.resonance.resonances import Resonances
 from ndtcore.resonance.spectra import LogAxis
 from ndtcore.stats.conformal import conformal_threshold, least_calibration
@@ -20,12 +21,16 @@ _KIND = "resonance"
 
 @dataclass(frozen=True)
 class Inspector:
-    """A model, with the recordings that it suits and the false-alarm rate that it was asked for."""
+    """A model, with the recordings that it suits and the false-alarm rate that it was asked for.
+
+    `onsets` are the first and the last sample at which a blow came in training.
+    """
 
     model: Modal
     rate: float
     channels: int
     pfa: float
+    onsets: Array
 
     @property
     def frequencies(self) -> Array:
@@ -46,7 +51,7 @@ class Inspector:
         samples = self.model.resonances.axis.samples
         check_length(recording.signal.shape[1], samples, 0.9, "the model")
         check_onset(recording.signal, samples)
-        return self.model.departure(recording.signal)
+        return self.model.departure(aligned(recording.signal, self.onsets, samples))
 
 
 def save_inspector(path: Path, inspector: Inspector) -> None:
@@ -66,7 +71,13 @@ def load_inspector(path: Path) -> Inspector:
             finite and _is_whole(model) and len(model.calibration) >= least_calibration(pfa) > 0
         ):
             raise ValueError("its arrays do not fit together")
-        return Inspector(model, float(stored["rate"]), int(stored["channels"]), pfa)
+        return Inspector(
+            model,
+            float(stored["rate"]),
+            int(stored["channels"]),
+            pfa,
+            stored["onsets"].reshape(2).astype(int),
+        )
 
 
 def _is_whole(model: Modal) -> bool:

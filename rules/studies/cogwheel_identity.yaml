@@ -16,7 +16,8 @@ methods:
     <<: &paper {function: ndtcore.resonance.methods:cross_validate, kind: published}
     parameters: &svm {classifier: svm, search: true}
   svm_secondary: {<<: *paper, parameters: {<<: *svm, features: secondary}}
-  svm_untuned: {<<: *paper, parameters: {classifier: svm, options: {gamma: [0], nu: [0.1]}}}
+  svm_untuned_primary: {<<: *paper, parameters: &untuned {classifier: svm, options: {gamma: [0], nu: [0.1]}}}
+  svm_untuned_secondary: {<<: *paper, parameters: {<<: *untuned, features: secondary}}
   chance: {function: ndtcore.resonance.methods:chance, kind: floor}
 metrics: [ndtbench.resonance.metrics:auc, ndtbench.resonance.metrics:bar]
 panels:
@@ -33,7 +34,7 @@ scales:
     replicates: 20
     parameters: {thinning: 1}
     methods:
-      hmm_primary:
+      hmm_primary_cut:
         <<: *paper
         parameters: {classifier: hmm, options: {iterations: 2, gamma_from_test: true}}
       isolation_forest_primary: {<<: *paper, parameters: {classifier: isolation_forest}}

@@ -4,8 +4,8 @@ origin: simulated
 description: >-
   Recordings of four intact wheels and one cracked one, in five folds that ignore which wheel is
   which, with the threshold set on the test scores. Below the paper scale the networks run in one
-  cell of the six, for 3 epochs, and their names end in _cut; and the HMM gets 2 iterations in place
-  of 20. The paper scale adds chirp_intact_z05, in which the same Z05 has no crack.
+  cell of the six, for 3 epochs, and the HMM gets 2 iterations in place of 20; their names end in
+  _cut. The paper scale adds chirp_intact_z05, in which the same Z05 has no crack.
 output: score
 specimens: ndtbench.resonance.sources:five_wheels
 parameters: {severity_percent: 1, damping: 0.3, wheel_seed: 0}
@@ -14,10 +14,10 @@ conditions:
   rc2: {excitation: rc2}
   sinc: {excitation: sinc}
 methods:
-  hmm_primary:
+  hmm_primary_cut:
     <<: &paper {function: ndtcore.resonance.methods:cross_validate, kind: published}
     parameters: &hmm {classifier: hmm, options: {iterations: 2, gamma_from_test: true}}
-  hmm_secondary: {<<: *paper, parameters: {<<: *hmm, features: secondary}}
+  hmm_secondary_cut: {<<: *paper, parameters: {<<: *hmm, features: secondary}}
   svm_primary: {<<: *paper, parameters: &svm {classifier: svm, search: true}}
   svm_secondary: {<<: *paper, parameters: {<<: *svm, features: secondary}}
   isolation_forest_primary: {<<: *paper, parameters: &forest {classifier: isolation_forest}}
@@ -50,7 +50,7 @@ tables:
 panels:
   tables_5_to_7:
     function: ndtbench.resonance.panels:tables
-    caption: The paper's Tables 5 to 7 on simulated wheels. A star marks a network cut short.
+    caption: The paper's Tables 5 to 7 on simulated wheels. A star marks a classifier cut short.
   figure_2:
     function: ndtbench.resonance.panels:features
     parameters: {condition: chirp}
@@ -74,7 +74,7 @@ scales:
     parameters: {thinning: 4}
     conditions: {rc2: null, sinc: null}
     methods:
-      hmm_secondary: null
+      hmm_secondary_cut: null
       isolation_forest_primary: null
       isolation_forest_secondary: null
       autoencoder_primary_cut: null
@@ -86,8 +86,10 @@ scales:
     conditions:
       chirp_intact_z05: {excitation: chirp, severity_percent: 0}
     methods:
-      hmm_primary: {parameters: {options: {iterations: 20}}}
-      hmm_secondary: {parameters: {options: {iterations: 20}}}
+      hmm_primary_cut: null
+      hmm_secondary_cut: null
+      hmm_primary: {<<: *paper, parameters: &whole {classifier: hmm, options: {gamma_from_test: true}}}
+      hmm_secondary: {<<: *paper, parameters: {<<: *whole, features: secondary}}
       autoencoder_primary_cut: null
       feed_forward_primary_cut: null
       cnn_primary_cut: null

@@ -7,8 +7,8 @@ description: >-
   the share in the condition's name; in the damped conditions it adds loss too. The searches and the
   binary networks get 20 cracked wheels to train on, and modal gets none. The oracle reads the true
   frequencies. Below the paper scale the networks run in shift_1pct alone, the binary ones on the
-  primary features and for 30 and 20 epochs, with _cut after their names; and the HMM gets 3 iterations in
-  place of 20.
+  primary features and for 30 and 20 epochs, and the HMM gets 3 iterations in place of 20; those have
+  _cut after their names.
 output: score
 specimens: ndtbench.resonance.sources:unseen_wheels
 parameters:
@@ -30,11 +30,11 @@ conditions:
   wide_scatter_1pct: {mode_scatter_percent: 0.1}
   few_wheels_1pct: {training: 15}
 methods:
-  hmm_primary:
+  hmm_primary_cut:
     <<: &grouped {function: ndtcore.resonance.methods:classify, kind: published}
     parameters: &hmm
       {classifier: hmm, scaling: [none, cell], search: true, options: {iterations: 3}}
-  hmm_secondary: {<<: *grouped, parameters: {<<: *hmm, features: secondary}}
+  hmm_secondary_cut: {<<: *grouped, parameters: {<<: *hmm, features: secondary}}
   svm_primary:
     <<: *grouped
     parameters: &svm {classifier: svm, scaling: [none, band, cell], search: true}
@@ -53,7 +53,6 @@ methods:
   cnn_primary_cut:
     <<: *headline
     parameters: {classifier: cnn, scaling: [cell], options: {epochs: 20}}
-  # After the networks, so that the signals are not mapped into memory while those train.
   modal: {function: ndtcore.resonance.methods:modal, kind: ours}
   modal_calibrated:
     function: ndtcore.resonance.methods:modal
@@ -79,7 +78,8 @@ panels:
       parameter: severity_percent
       label: Largest drop in frequency (%)
       conditions: [shift_0.1pct, shift_0.3pct, shift_1pct]
-      methods: &best [modal, hmm_primary, svm_primary, isolation_forest_primary, pca_residual, oracle]
+      methods: &best
+        [modal, hmm_primary, hmm_primary_cut, svm_primary, isolation_forest_primary, pca_residual, oracle]
     caption: POD against the severity of a crack that adds no damping.
   damping:
     function: ndtbench.figures.curves:sweep
@@ -88,7 +88,7 @@ panels:
       parameter: damping
       label: Added loss 1 / Q (share of the drop in frequency)
       conditions: [shift_0.3pct, damped_0.3pct]
-      methods: [modal, hmm_primary, svm_primary, isolation_forest_primary, pca_residual]
+      methods: [modal, hmm_primary, hmm_primary_cut, svm_primary, isolation_forest_primary, pca_residual]
     caption: POD of a crack of 0.3%, without and with added damping.
   roc:
     function: ndtbench.figures.curves:roc
@@ -121,8 +121,10 @@ scales:
       some_wheels_1pct: {training: 40}
       rc2_1pct: {excitation: rc2}
     methods:
-      hmm_primary: {parameters: {options: {iterations: 20}}}
-      hmm_secondary: {parameters: {options: {iterations: 20}}}
+      hmm_primary_cut: null
+      hmm_secondary_cut: null
+      hmm_primary: {<<: *grouped, parameters: &whole {<<: *hmm, options: {}}}
+      hmm_secondary: {<<: *grouped, parameters: {<<: *whole, features: secondary}}
       feed_forward_primary_cut: null
       cnn_primary_cut: null
       autoencoder_primary: &full {<<: *grouped, conditions: [shift_1pct, damped_0.3pct]}

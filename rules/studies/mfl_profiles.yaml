@@ -51,7 +51,7 @@ tables:
     function: ndtbench.mfl.coverage_tables:peak_coverage
     parameters:
       {shapes: [slots, irregular], methods: [kernel_ridge, wide_ridge], defects: 300, splits: 3,
-       physics: fe, noise: 0.01, lift_off_error: 0.2}
+       physics: fe, noise: 0.01, lift_off_error: 0.2, zero_error: 0.1}
 panels:
   profiles:
     function: ndtbench.mfl.panels:profiles

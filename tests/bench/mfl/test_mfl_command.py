@@ -101,6 +101,11 @@ def test_a_signal_beyond_training_is_flagged_and_bounds_nothing(tables, model, s
     assert report.table.loc[0, ["beyond_training", "high_mm"]].tolist() == [True, np.inf]
 
 
+def test_a_signal_in_a_larger_unit_is_not_silently_sound(tables, model, saved, tmp_path):
+    file = saved(tables[1].assign(signal=2.5 + 1e-3 * (tables[1]["signal"] - 2.5)))
+    assert "check its unit" in estimate_files([file], model, out=tmp_path).warnings[-1]
+
+
 def test_sound_wall_has_no_defects(cli, tables, model, saved, tmp_path):
     file = saved(tables[1].assign(signal=np.random.default_rng(0).normal(2.5, 0.01, 500)))
     code, printed = cli("mfl", "estimate", file, "--model", model, "--out", tmp_path)

@@ -80,7 +80,7 @@ def test_a_reading_changes_only_what_it_names(table):
 
 @pytest.mark.parametrize(("floor", "holds"), [(0.35, True), (0.056, False)])
 def test_table_2_is_reproduced_only_by_a_reading_that_beats_predicting_zero(table, floor, holds):
-    table = table.assign(rmse=0.3, rmse_of_zero=0.35)
+    table = table.assign(rmse=0.3, rmse_of_zero=0.35 + 1e-3 * table["defect"])
     own = table["variant"] == "RMSE in inches"
     table.loc[own, "rmse"] = TABLE_2_RMSE[table.loc[own, "defect"] - 1]
     table.loc[own, "rmse_of_zero"] = floor

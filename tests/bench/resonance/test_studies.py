@@ -63,6 +63,6 @@ def test_all_six_classifiers_run_and_every_cut_is_labelled(scale, name):
     assert {recipe.classifier for recipe in recipes.values()} == set(TABLE_7)
     for method, recipe in recipes.items():
         assert method.removesuffix("_cut") == f"{recipe.classifier}_{recipe.features}"
-        assert method.endswith("_cut") == ("epochs" in recipe.options)
+        assert method.endswith("_cut") == bool({"epochs", "iterations"} & recipe.options.keys())
     if scale == "paper":
         assert len(recipes) == 12 and not any(method.endswith("_cut") for method in recipes)

@@ -9,6 +9,7 @@ from ndtcore.io.models import load_model, save_model
 from ndtcore.io.recordings import Recording
 from ndtcore.resonance import methods, modal
 from ndtcore.resonance.inspector import Inspector, load_inspector, save_inspector
+from ndtcore.resonance.onsets import aligned, onset, onset_range
 from ndtcore.specimen import Flaw, Specimen
 from ndtcore.stats.conformal import conformal_p_values
 
@@ -31,7 +32,7 @@ def bell(seed, scale=1.0, damping=1.0):
 def inspector():
     signals = [bell([1, number]) for number in range(60)]
     model = modal.train_modal(signals, np.arange(60), np.random.default_rng(0), pfa=0.05)
-    return Inspector(model, RATE, 1, 0.05)
+    return Inspector(model, RATE, 1, 0.05, onset_range(signals))
 
 
 def test_it_finds_the_frequencies_and_widths(inspector):
@@ -130,3 +131,28 @@ def test_one_resonance_is_judged_by_its_width_alone():
 def test_noise_has_no_resonances():
     with pytest.raises(InputError, match="no resonance"):
         modal.fit_modal(list(np.random.default_rng(0).standard_normal((9, 1, 5000))))
+
+
+def struck_late(signal, share):
+    lead = np.random.default_rng(0).normal(0, 1e-3, (1, int(share * len(TIME))))
+    return np.hstack([lead, signal])[:, : len(TIME)]
+
+
+def test_a_late_blow_does_not_condemn_a_good_part(inspector):
+    def scores(score, share):
+        return np.mean([score(struck_late(bell(seed), share)) for seed in range(20)])
+
+    def inspected(signal):
+        return inspector.inspect(Recording(signal, RATE)).score
+
+    assert scores(inspected, 0.2) == pytest.approx(scores(inspected, 0), rel=0.1)
+    assert scores(lambda signal: inspector.model.departure(signal).score, 0.2) > 1.2 * scores(
+        inspected, 0
+    )
+    with pytest.raises(InputError, match=r"struck \d+ samples later .* still rings"):
+        inspected(struck_late(bell(0), 0.6))
+
+
+def test_an_early_blow_is_moved_to_where_those_of_training_came():
+    moved = aligned(bell(0), np.array([500, 600]), len(TIME))
+    assert onset(moved) == 500 and np.array_equal(moved[:, -len(TIME) :], bell(0))
