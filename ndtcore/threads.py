@@ -19,7 +19,12 @@ def thread_count() -> int:
     return max(1, int(asked)) if asked.isdigit() else int(vars(config)["NUMBA_NUM_THREADS"])
 
 
-def threaded(function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+def threaded(
+    function: Callable[[Task], Result], tasks: Iterable[Task], *, worthwhile: bool = True
+) -> Iterator[Result]:
     """Results come in the order of the tasks, so sums do not depend on the number of threads."""
+    if thread_count() == 1 or not worthwhile:
+        yield from map(function, tasks)
+        return
     with ThreadPoolExecutor(thread_count()) as pool:
         yield from pool.map(function, tasks)

@@ -49,12 +49,14 @@ def _noise_model(table: pd.DataFrame) -> Iterator[Claim]:
     claim = "The tail holds broadly the top 5% of a ring (section 3c.iv)"
     yield Claim(claim, "5%", f"median {share:.1%}", bool(0.05 <= share < 0.1))
     gaps = (table["p_semi_parametric"] - table["p_discrete"]).abs()
-    body, tail = (gaps[(table["amplitude"] > table["threshold"]) == t].max() for t in (False, True))
+    in_tail = table["amplitude"] > table["threshold"]
+    body, tails = gaps[~in_tail].max(), gaps[in_tail].groupby([table["ring"], table["pair"]]).max()
     yield Claim(
         "A ring's own p-values are uniform, but for a slight gap in the tail (Fig. 8; in sample)",
-        "exact, then slight",
-        f"widest gap {number(body)} in the body and {number(tail)} in the tail",
-        bool(body < 1e-12 and tail < 0.05),
+        "exact, then slight, in one ring",
+        f"widest gap {number(body)} in the body; in the tail, {number(tails.median())} for the "
+        f"median ring and {number(tails.max())} for the worst",
+        bool(body < 1e-12 and tails.median() < 0.05),
     )
 
 

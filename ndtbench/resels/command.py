@@ -64,7 +64,7 @@ def resels_of(volumes: Sequence[Volume], settings: Settings) -> tuple[Field, pd.
     )
     if left:
         raise InputError(f"{len(volumes)} volumes are not {settings.channels} for each part")
-    lengths = np.array([measured_lengths(volume, settings.symmetry) for volume in volumes])
+    lengths = measured_lengths(volumes, settings.symmetry, settings.channels)
     registration = settings.registration_mm
     if registration is None:
         registration = _REGISTRATION_MM if len(volumes) > 1 else 0

@@ -13,6 +13,7 @@ from ndtcore.resels.association import associate
 from ndtcore.resels.field import Field
 from ndtcore.resels.fusion import evidence
 from ndtcore.resels.local_model import semi_parametric
+from ndtcore.resels.maxima import resel_maxima, section_of
 from ndtcore.resels.tally import tally
 from ndtcore.stats.fisher_null import fisher_null
 from ndtcore.stats.fisher_sampling import sampled_null
@@ -24,7 +25,7 @@ def null_distribution(rng: np.random.Generator, scale: str) -> Iterator[Timing]:
         yield _null(rng, flaw_free(rng, rows, 80))
     yield _tail_fit(flaw_free(rng, 1, 20 if scale == "smoke" else 80))
     for depths in (40,) if scale == "smoke" else (800, 40):
-        yield _reduction(rng, depths)
+        yield from _reduction(rng, depths)
 
 
 def _null(rng: np.random.Generator, field: Field) -> Timing:
@@ -48,7 +49,7 @@ def _tail_fit(field: Field) -> Timing:
     return Timing("pareto_tails", f"{len(rings)} rings", "scipy.stats.genpareto", ours, theirs)
 
 
-def _reduction(rng: np.random.Generator, depths: int) -> Timing:
+def _reduction(rng: np.random.Generator, depths: int) -> Iterator[Timing]:
     """On the one grid that NumPy can reduce by reshaping: planes, in whole blocks."""
     voxels = rng.integers(256, size=(depths, 200, 800), dtype=np.uint8)
     volume = in_memory("noise", voxels, Placement(np.zeros(2), np.eye(2), 1.0))
@@ -57,5 +58,11 @@ def _reduction(rng: np.random.Generator, depths: int) -> Timing:
         lines = voxels.reshape(-1, 8, 50, 4, 800).max(axis=(1, 3))
         return np.asarray(np.maximum.reduceat(lines, np.arange(0, 800, 4), axis=2))
 
-    ours = seconds(partial(associate, [volume], np.array([8, 4, 4]), "planes"))
-    return Timing("resel_maxima", f"{voxels.size} voxels", "numpy.max", ours, seconds(reshaped))
+    size, theirs = np.array([8, 4, 4]), seconds(reshaped)
+    section = section_of([volume], size[:2], np.full(2, -0.5))
+    starts = 200 * np.arange(len(section.cells) + 1)
+    for task, ours in {
+        "resel_maxima": partial(resel_maxima, [volume], section, starts),
+        "resel_association": partial(associate, [volume], size, "planes"),
+    }.items():
+        yield Timing(task, f"{voxels.size} voxels", "numpy.max", seconds(ours), theirs)

@@ -19,17 +19,29 @@ def middle(volume: Volume) -> tuple[slice, ...]:
     )
 
 
-def correlation_lengths(volume: Volume, *, planes: bool = False) -> Array:
-    """In voxels along each axis, and at least 1. Noise is alike along rings, or over `planes`."""
+def sample_of(volume: Volume) -> Array:
+    """The amplitudes in its middle."""
     crop = middle(volume)
     across = tuple(slice(None) if axis == volume.split else c for axis, c in enumerate(crop))
     spans = volume.spans(crop[volume.split].start, crop[volume.split].stop)
-    sample = np.concatenate(
+    return np.concatenate(
         [amplitudes(volume, s)[across].astype(np.float32) for s in spans], volume.split
     )
+
+
+def correlation_lengths(
+    volume: Volume, *, planes: bool = False, usual: Array | None = None
+) -> Array:
+    """In voxels along each axis, and at least 1. Noise is alike along rings, or over `planes`.
+
+    `usual` is the mean sample of a population, whose fixed echoes are then no part of the noise.
+    """
+    sample = sample_of(volume)
+    if usual is not None:
+        sample /= np.where(usual > 0, usual, np.nan)
     valid = ~np.isnan(sample)
     if volume.gate is not None:
-        valid &= volume.gate[crop[:2]][..., None]
+        valid &= volume.gate[middle(volume)[:2]][..., None]
     noise, valid = _noise(np.nan_to_num(sample), valid, planes)
     return np.array([_width(noise, valid, axis) for axis in range(3)])
 

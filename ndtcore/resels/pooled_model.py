@@ -3,7 +3,7 @@
 Each ring is divided by its own trimmed mean, and judged against a pool of the rings that are
 nearest in place and in spread. It is never in its own pool. The pool's tail is fitted only up to
 a cut that its quantiles set, so an echo that spills into the pool counts for nothing above the
-cut, and for one resel below it.
+cut, and for one resel below it. A ring that is noisier than its pool is judged by itself.
 """
 
 from dataclasses import dataclass
@@ -11,13 +11,18 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse, spatial, special
 
-from ndtcore.arrays import Array
+from ndtcore.arrays import Array, Mask
+from ndtcore.resels.local_model import leave_one_out
 from ndtcore.resels.tally import Tally
-from ndtcore.stats.discrete_laws import Laws
+from ndtcore.stats.discrete_laws import Laws, joined
 from ndtcore.stats.pareto import Pareto, fit_pareto
 
 _POOL_RINGS, _POOL_RESELS, _MOST_POOL_RINGS = 34, 10_000, 300
 _CELLS_PER_LOG_SPREAD = 40.0  # a spread 2.5% wider is as far away as the next ring
+_UNLIKE, _SPREAD_SCATTER = (
+    1.2,
+    4.0,
+)  # a ring of n may be 1.2 + 4 / sqrt(n) times as wide as its pool
 _TAIL_SHARE = 0.05
 _CUT_SCORE = 4.0  # the cut is where lognormal noise has this normal score
 _TAIL_BINS = 16
@@ -50,10 +55,13 @@ def pooled(rows: Tally, cells: Array) -> tuple[Array, Laws]:
     likeness = np.column_stack([cells[seen], _CELLS_PER_LOG_SPREAD * np.log(spread.clip(0) + 0.02)])
     counts = _survival_counts(ring, rows.value / level[ring], rows.step / level[ring], rows.count)
     flat, blank, ring_size = spread < 1e-6, level <= rows.step / 2, np.median(rows.sizes[seen])
+    spreads, usual = np.column_stack([spread, _lower_spread(rows)[seen]]), np.zeros((len(seen), 2))
     # Blank rings, saturated rings and noisy rings say nothing of one another.
     for alike in (flat & blank, flat & ~blank, ~flat):
         if alike.any():
-            counts[alike] = _neighbours(likeness[alike], ring_size) @ counts[alike]
+            pools = _neighbours(likeness[alike], ring_size)
+            counts[alike] = pools @ counts[alike]
+            usual[alike] = pools @ spreads[alike] / pools.sum(axis=1)[:, None]
     pool = _fit(counts)
     surprise, levels, coarse = _quantised(pool, ring, rows, level)
     sizes = np.ones(rows.rings, int)
@@ -61,7 +69,28 @@ def pooled(rows: Tally, cells: Array) -> tuple[Array, Laws]:
     starts = np.append(0, np.cumsum(sizes))
     listed = np.zeros(starts[-1])
     listed[(starts[seen, None] + np.arange(_MOST_ATOMS))[coarse]] = levels[coarse]
-    return surprise, Laws(listed, starts, rows.sizes > 0)
+    allowed, unlike = (
+        _UNLIKE + _SPREAD_SCATTER / np.sqrt(rows.sizes[seen]),
+        np.zeros(rows.rings, bool),
+    )
+    unlike[seen] = ~flat & (spreads > allowed[:, None] * usual).all(axis=1)
+    return _alone_where(unlike, rows, surprise, Laws(listed, starts, rows.sizes > 0))
+
+
+def _lower_spread(rows: Tally) -> Array:
+    """Wider noise shows in the lower half of a ring too, where even a broad flaw does not."""
+    low, middle = rows.band_mean(0, 0.2), rows.band_mean(0.2, 0.4)
+    return np.asarray((middle - low) / np.maximum(middle, rows.step / 2))
+
+
+def _alone_where(unlike: Mask, rows: Tally, surprise: Array, laws: Laws) -> tuple[Array, Laws]:
+    if not unlike.any():
+        return surprise, laws
+    own, own_laws = leave_one_out(rows)
+    chosen = np.arange(rows.rings) + rows.rings * unlike
+    return np.where(unlike[rows.ring], own, surprise), joined([laws, own_laws]).take(
+        chosen.tolist()
+    )
 
 
 def _quantised(pool: _Pool, ring: Array, rows: Tally, level: Array) -> tuple[Array, Array, Array]:

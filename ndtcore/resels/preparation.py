@@ -80,12 +80,12 @@ def saft(volume: Volume, pitches: Array, standoff: float) -> Volume:
 
 
 def amplitudes(volume: Volume, span: tuple[int, int]) -> Array:
-    """A contiguous slab of counts, or in single precision. NaN marks what was not scanned."""
+    """A slab of counts, or in single precision. NaN marks what was not scanned."""
     slab = volume.read(*span)
     if slab.dtype in (np.uint8, np.uint16):
-        return np.ascontiguousarray(slab)
+        return slab
     slab = _numbers(slab)
-    slab = np.ascontiguousarray(np.abs(slab) if np.iscomplexobj(slab) else slab)
+    slab = np.abs(slab) if np.iscomplexobj(slab) else slab
     if np.fmin.reduce(slab, axis=None) < 0:
         raise InputError(
             f"{volume.name}: it has negative values: give --rf for full waveforms, "

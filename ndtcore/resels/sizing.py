@@ -1,15 +1,19 @@
 """The size of a resel: the larger of the correlation length and the registration error."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from ndtcore.arrays import Array
+from ndtcore.errors import InputError
 from ndtcore.io.volumes import Volume
-from ndtcore.resels.correlation import correlation_lengths, middle
+from ndtcore.resels.correlation import correlation_lengths, middle, sample_of
 
 Symmetry: TypeAlias = Literal["rings", "planes", "parts"]
+
+_USUAL_PARTS = 8
 
 
 def pitches(volume: Volume, symmetry: Symmetry) -> Array:
@@ -21,10 +25,31 @@ def pitches(volume: Volume, symmetry: Symmetry) -> Array:
     return np.append(np.linalg.norm(placement.steps, axis=1), third)
 
 
-def measured_lengths(volume: Volume, symmetry: Symmetry) -> Array:
-    """Correlation lengths in metres, along the volume's own axes."""
-    lengths = correlation_lengths(volume, planes=symmetry != "rings")
-    return np.asarray(lengths * pitches(volume, symmetry))
+def measured_lengths(volumes: Sequence[Volume], symmetry: Symmetry, channels: int = 1) -> Array:
+    """Each volume's correlation lengths in metres, along its own axes. A part has `channels`."""
+    usual: list[Array | None] = [None] * channels
+    if symmetry == "parts":
+        check_one_grid(volumes)
+        usual = [
+            np.mean([sample_of(v) for v in volumes[c::channels][:_USUAL_PARTS]], axis=0)
+            for c in range(channels)
+        ]
+    return np.array(
+        [
+            correlation_lengths(volume, planes=symmetry != "rings", usual=own)
+            * pitches(volume, symmetry)
+            for volume, own in zip(volumes, cycle(usual))
+        ]
+    )
+
+
+def check_one_grid(volumes: Sequence[Volume]) -> None:
+    for volume in volumes:
+        if volume.shape != volumes[0].shape:
+            raise InputError(
+                f"{volume.name}: its shape is {volume.shape}, and that of {volumes[0].name} is "
+                f"{volumes[0].shape}; planes and parts need one grid"
+            )
 
 
 def resel_size(

@@ -142,3 +142,10 @@ def test_memory_follows_the_resels_and_not_the_voxels(monkeypatch):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.5 * peaks[1] < Path(name).stat().st_size
+
+
+def test_an_echo_that_every_part_has_does_not_widen_the_resels(resels):
+    parts = [noise(seed, (12, 24, 24)) + 60.0 * (np.arange(24) < 12)[:, None] for seed in range(8)]
+    resels(*saved(*parts), *GRID, "--symmetry", "parts")
+    sizes = pd.read_parquet("resels-results/channels.parquet").filter(like="resel_")
+    np.testing.assert_allclose(sizes, 3)

@@ -167,3 +167,21 @@ def test_imagined_flaws_vary_as_the_ring_does_about_the_recorded_amplitude():
 def test_a_misspelt_choice_is_an_error(option):
     with pytest.raises(InputError, match="must be one of"):
         fusion.fuse(field_from([[np.arange(9)]]), **option)
+
+
+@pytest.mark.parametrize("planes", [3, 20])
+def test_a_plane_that_is_noisier_than_its_pool_is_not_called_a_flaw(planes, monkeypatch):
+    """Such as the one between a thin plate's wall echoes."""
+    rng = np.random.default_rng(planes)
+    amplitude = rng.lognormal(3, 0.08, (2, planes, 1600))
+    amplitude[:, 1] = rng.lognormal(3, 0.25, (2, 1600))
+    assert fusion.fuse(field_from(amplitude)).log_p.min() > np.log(1e-6)
+    monkeypatch.setattr("ndtcore.resels.pooled_model._UNLIKE", np.inf)
+    assert fusion.fuse(field_from(amplitude)).log_p.min() < np.log(1e-9)
+
+
+def test_a_flaw_over_a_quarter_of_a_plane_is_not_taken_for_wider_noise():
+    amplitude = np.random.default_rng(0).lognormal(3, 0.2, (2, 40, 1600))
+    amplitude[:, 7, :400] *= 5
+    log_p = fusion.fuse(field_from(amplitude), dependent=False).log_p.reshape(40, -1)
+    assert np.median(log_p[7, :400]) < np.log(1e-8)
