@@ -115,8 +115,8 @@ def _ranking(scores: GrooveScores) -> Iterator[Claim]:
 def _reach(scores: GrooveScores) -> Iterator[Claim]:
     claim = "ET alone is reliable down to groove 8 (section 3.4.1)"
     yield scores.each_reaches(claim, ["ET-KDE"], range(1, 9), _RELIABLE)
-    claim = "The product detects groove 13, of 29 µm (section 3.4.1)"
-    yield scores.each_reaches(claim, ["product"], [13], _FAILED)
+    claim = "The product is reliable at groove 13, of 29 µm (section 3.4.1)"
+    yield scores.each_reaches(claim, ["product"], [13], _RELIABLE)
     claim = "The product is unreliable at groove 14, of 20 µm (section 3.4.1)"
     yield scores.stays_under(claim, "product", 14, _RELIABLE)
     claim = "The product fails at groove 15, of 11 µm (section 3.4.1)"

@@ -23,6 +23,7 @@ from ndtcore.threads import Watch, threaded
 
 MAX_SHIFTS, MAX_INDICATIONS = 10_000, 10_000
 SEPARATION = 7.5  # times u: the usual distance within which modes make one indication
+_FEW_SLABS = 8  # are done before threads would have started
 _MOST_MODES = 2_000_000
 _ALL_RULES = RULES | {"robust": ROBUST}
 
@@ -105,7 +106,8 @@ def evaluate(survey: Survey, settings: Settings, watch: Watch = iter) -> Fusion:
 
     slabs = lattice.slabs()
     parts, highest, held = [], np.zeros(len(shares)), 0
-    for _, (modes, tops) in zip(watch(slabs), threaded(of_slab, slabs), strict=True):
+    results = threaded(of_slab, slabs, worthwhile=len(slabs) * (1 + len(shares)) > _FEW_SLABS)
+    for _, (modes, tops) in zip(watch(slabs), results, strict=True):
         parts.append(modes)
         highest, held = np.maximum(highest, tops), held + len(modes.score)
         if held > 2 * _MOST_MODES:
@@ -117,10 +119,10 @@ def evaluate(survey: Survey, settings: Settings, watch: Watch = iter) -> Fusion:
 
 
 def _clouds(survey: Survey, settings: Settings, lattice: Lattice) -> dict[str, Cloud]:
-    """By name, so that the shifts do not depend on the order of the sensors."""
+    """By weight, so that the shifts depend on neither the order nor the names of the sensors."""
     level = settings.rule == "robust" if settings.level is None else settings.level
     clouds = {}
-    for sensor in sorted(survey.sensors, key=lambda sensor: sensor.name):
+    for sensor in sorted(survey.sensors, key=lambda sensor: (sensor.weight.sum(), sensor.name)):
         cloud = cloud_of(sensor, survey, settings.kernel, lattice)
         clouds[sensor.name] = levelled(cloud, survey.uncertainty) if level else cloud
     return clouds

@@ -1,6 +1,7 @@
 """Maps between coordinate systems, and boxes. Points are (points, axes), in the order x, y, z."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -23,7 +24,7 @@ class Affine:
     def after(self, first: "Affine") -> "Affine":
         return Affine(self.matrix @ first.matrix, self(first.offset))
 
-    @property
+    @cached_property
     def inverse(self) -> "Affine":
         matrix = np.linalg.inv(self.matrix)
         return Affine(matrix, -matrix @ self.offset)

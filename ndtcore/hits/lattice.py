@@ -82,14 +82,21 @@ def extent(sensor: Sensor, half_widths: Array) -> Array | None:
 def _frame(survey: Survey) -> Affine:
     """That of the sensor finest along x, so that the part's coordinates make no difference.
 
+    Among equals it is the one that is longest along x, where shifts need room.
     A ring has its own axes, and the origin goes with that sensor's hits.
     """
-    finest = min(survey.sensors, key=lambda s: (not len(s.weight), s.pitch[0], s.name))
+    finest = min(survey.sensors, key=_precedence)
     if survey.circumference is None:
         return finest.placement
     origin = np.zeros(survey.axes)
     origin[0] = circular_mean(finest.placement(finest.position)[:, 0], survey.circumference)
     return Affine(np.eye(survey.axes), origin)
+
+
+def _precedence(sensor: Sensor) -> tuple[float, float, str]:
+    if not len(sensor.weight):
+        return np.inf, 0, sensor.name
+    return sensor.pitch[0], -np.ptp(sensor.position[:, 0]), sensor.name
 
 
 def _along_axes(lengths: Array, to_own: Affine) -> Array:

@@ -198,3 +198,16 @@ def test_bad_surveys_are_refused(change, message):
 def test_bad_kernels_are_refused(option):
     with pytest.raises(InputError, match="kernel"):
         Kernel(**option)
+
+
+def test_the_names_of_sensors_make_no_difference_even_if_one_is_turned():
+    survey = with_each(survey_of(np.random.default_rng(0)), lambda _: {"pitch": np.full(2, 0.25)})
+    first, *others = survey.sensors
+    turn = Affine(np.array([[0.0, -1], [1, 0]]), np.zeros(2))
+    turned = replace(first, position=turn.inverse(first.position), placement=turn)
+    a, z = (
+        fuse(replace(survey, sensors=[replace(turned, name=name), *others]), Settings(shifts=10))
+        for name in "az"
+    )
+    assert a.lattice.counts == z.lattice.counts and a.lattice.counts[0] > a.lattice.counts[1]
+    np.testing.assert_array_equal(a.highest, z.highest)
