@@ -1,6 +1,6 @@
 """The claims of the paper's sections 3b.ii to 6b, tested."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -9,10 +9,16 @@ from scipy import special
 from ndtbench.claims import Claim, all_hold, describe, is_positive, number, unpaired
 from ndtbench.multiview.metrics import auc_by_label
 from ndtbench.results import StudyResults
+from ndtbench.trials import Trial
+from ndtcore.arrays import Array
 from ndtcore.multiview.methods import normalised_views
 from ndtcore.multiview.tuned import approximate_log_i0
+from ndtcore.specimen import Inputs, Specimen
 
 _ORDER = ("mean_best_view", "multiple_best_view", "tippett", "fisher", "multiple_matched_filter")
+
+
+_PLAIN = [f"{name}_plain" for name in (*_ORDER[:-1], "matched_filter")]
 
 
 def _ranking(
@@ -61,41 +67,75 @@ def library(results: StudyResults) -> Iterator[Claim]:
 
     pruned = results.table("pruning").query("rule == 'section 6b'").iloc[0]
     yield Claim(
-        "A candidate that is stronger in every view need not be tested (section 6b)",
+        "Dropping candidates that are stronger in every view changes no score here (section 6b)",
         "no score changes",
         "{scores_lowered:.1%} of scores fall, with {candidates_kept} of 49 kept".format(**pruned),
         bool(pruned["scores_lowered"] == 0),
     )
+    share = pruned["stronger_scores_higher"]
+    claim = "A candidate that is stronger in every view scores higher (section 6b)"
+    yield Claim(claim, "always", f"in {share:.2%} of draws", bool(share == 1))
 
 
 def images(results: StudyResults) -> Iterator[Claim]:
+    """Each is judged with the paper's own calibration."""
+    yield from _noise(results)
+    for condition, where in {
+        "table2": "from wall to wall",
+        "interior": "clear of the walls",
+    }.items():
+        for other in ("tippett", "fisher"):
+            order = "multiple_best_view_plain", f"{other}_plain", "matched_filter_plain"
+            claim = f"The order by AUC in images {where}, with {other} (Fig. 4a)"
+            yield _ranking(claim, results, condition, order)
+    if "interior" in results.study.conditions:
+        yield _crack_length(results.trials("interior"))
+
+
+def _noise(results: StudyResults) -> Iterator[Claim]:
     train, test = results.specimens("table2").replicate(0)
     clean = [specimen.data for specimen in test if not specimen.flaws]
-    by_view = np.array([views for views, _ in normalised_views(train, clean)]).swapaxes(0, 1)
-    power = [view[np.isfinite(view)] ** 2 / 2 for view in by_view if np.isfinite(view).any()]
-    errors = np.array([np.sqrt(view.mean()) - 1 for view in power])
-    ratios = np.array([np.mean(view**2) / (2 * view.mean() ** 2) for view in power])
-    typical = float(np.sqrt(np.mean(errors**2)))
-    measured = f"{typical:.1%} r.m.s. over views, and {np.abs(errors).max():.1%} at worst"
+    (errors, ratios), (our_errors, our_ratios) = (
+        _moments(train, clean, refine) for refine in (False, True)
+    )
+    typical, ours = (float(np.sqrt(np.mean(each**2))) for each in (errors, our_errors))
+    measured = (
+        f"{typical:.1%} r.m.s. over views, and {np.abs(errors).max():.1%} at worst; "
+        f"{ours:.1%} with our local levels"
+    )
     claim = "Sigma from one record of grain noise holds for others (section 2c)"
     yield Claim(claim, "5% or less", measured, typical <= 0.05)
-    measured = f"median {np.median(ratios):.2f}, from {ratios.min():.2f} to {ratios.max():.2f}"
+    measured = (
+        f"median {np.median(ratios):.2f}, from {ratios.min():.2f} to {ratios.max():.2f}; "
+        f"{np.median(our_ratios):.2f} with our local levels"
+    )
     claim = "Levelled grain noise is Rayleigh (section 2c)"
     yield Claim(claim, "moment ratio 1", measured, bool(abs(np.median(ratios) - 1) < 0.05))
 
-    for other in ("tippett", "fisher"):
-        order = "multiple_best_view", other, "multiple_matched_filter"
-        yield _ranking(
-            f"The order by AUC in whole images, with {other} (Fig. 4a)", results, "table2", order
-        )
-    trials = results.trials("table2")
-    aucs = np.array([auc_by_label(trials[name]).reindex(["5", "4", "3", "2"]) for name in _ORDER])
-    means = aucs.mean(axis=0)
-    yield Claim(
-        "Performance rises with the length of a crack (Fig. 4b)",
-        "rises from 1 to 5 mm",
-        "mean AUC of the five methods " + ", ".join(map(number, means)),
-        None if np.isnan(means).any() else bool((np.diff(means) > 0).all()),
+
+def _moments(
+    train: Sequence[Specimen], clean: Sequence[Inputs], refine: bool
+) -> tuple[Array, Array]:
+    """Each view's error of sigma, and its moment ratio."""
+    by_record = [views for views, _ in normalised_views(train, clean, refine=refine)]
+    by_view = np.array(by_record).swapaxes(0, 1)
+    power = [view[np.isfinite(view)] ** 2 / 2 for view in by_view if np.isfinite(view).any()]
+    errors = np.array([np.sqrt(view.mean()) - 1 for view in power])
+    return errors, np.array([np.mean(view**2) / (2 * view.mean() ** 2) for view in power])
+
+
+def _crack_length(trials: Mapping[str, Trial]) -> Claim:
+    """A method must gain from 1 to 5 mm, or be near an AUC of 1 at every length."""
+    aucs = {
+        name: auc_by_label(trial).reindex(["5", "4", "3", "2"]).to_numpy()
+        for name, trial in trials.items()
+        if name in _PLAIN
+    }
+    return Claim(
+        "Every method improves with the length of a crack, clear of the walls (Fig. 4b)",
+        "rises from 1 to 5 mm, or stays near 1",
+        "; ".join(f"{name} {', '.join(map(number, own))}" for name, own in aucs.items()),
+        all(own[-1] > own[0] or own.min() > 0.95 for own in aucs.values()),
     )
 
 

@@ -36,7 +36,7 @@ def library_defects(results: StudyResults) -> Figure:
 
 def image_defects(results: StudyResults) -> Figure:
     conditions = results.study.conditions
-    figure, all_axes = panels(len(conditions), height=2.4, sharey=True)
+    figure, all_axes = panels(len(conditions), columns=2, height=2.4, sharey=True)
     for axes, condition in zip(all_axes, conditions, strict=True):
         trials = results.trials(condition)
         for shift, (name, trial) in zip(
@@ -47,34 +47,41 @@ def image_defects(results: StudyResults) -> Figure:
             axes.plot(places + shift, aucs.to_numpy(), **point_style(results, name))
         axes.set_xticks(places, [plain(label) for label in aucs.index], rotation=45)
         axes.set(title=condition, xlabel="Defect (name)")
-    all_axes[0].set_ylabel("AUC (probability)")
+    for axes in all_axes[::2]:
+        axes.set_ylabel("AUC (probability)")
     shared_legend(figure)
     return figure
 
 
-def fused_examples(results: StudyResults, *, condition: str, labels: Sequence[str]) -> Figure:
-    """The first record of each label, by each of our own methods."""
+def fused_examples(
+    results: StudyResults,
+    *,
+    condition: str,
+    labels: Sequence[str],
+    methods: Sequence[str] | None = None,
+) -> Figure:
+    """The first record of each label, by those of the methods that are built in."""
     train, test = results.specimens(condition).replicate(0)
     inputs = [next(s.data for s in test if s.flaws and s.flaws[0].label == n) for n in labels]
-    methods: dict[str, Any] = {
+    shown: dict[str, Any] = {
         name: method.parameters | {"null_frames": 0}
         for name, method in results.study.methods_in(condition).items()
-        if method.function == _FUSE
+        if method.function == _FUSE and name in results.methods_among(methods)
     }
     fused = np.array(
-        [[d.fused for d in detections(train, inputs, **settings)] for settings in methods.values()]
+        [[d.fused for d in detections(train, inputs, **settings)] for settings in shown.values()]
     ).swapaxes(0, 1)
     levels = decibels(fused / np.abs(np.nanmax(fused, axis=(2, 3), keepdims=True)))
-    grid, count = grid_of(inputs[0]), len(labels) * len(methods)
-    height = tiles_height(count, grid, len(methods)) + 0.4
+    grid, count = grid_of(inputs[0]), len(labels) * len(shown)
+    height = tiles_height(count, grid, len(shown)) + 0.4
     figure = Figure(figsize=(TWO_COLUMNS, height), layout="constrained")
     titles = [
         plain(f"{method.replace('_', chr(10))}\n" * (label == labels[0]) + label)
         for label in labels
-        for method in methods
+        for method in shown
     ]
     images = levels.reshape(count, *grid.shape)
-    image = tiles(figure.subplots(), images, titles, grid, len(methods), vmin=-20, vmax=0)
+    image = tiles(figure.subplots(), images, titles, grid, len(shown), vmin=-20, vmax=0)
     figure.colorbar(image, label="Score (dB re each image's peak)", shrink=0.6)
     return figure
 

@@ -67,9 +67,16 @@ def pruning_table(
     _, library, _ = libraries(files, noise_db, snr)
     x, by_pixel = rician(rng, library.repeat(per_defect, axis=0)), library.T[None]
     z = np.array([pixel_scores(x, own[None], "matched_filter") for own in library])
+    stronger = np.all(library[:, None] > library, axis=2)
+    higher = np.mean([z[first] > z[second] for first, second in np.argwhere(stronger)])
     for rule, kept in {
-        "section 6b": ~np.any(np.all(library[:, None] > library, axis=2), axis=1),
+        "section 6b": ~stronger.any(axis=1),
         "safe": tuned.needed_candidates(by_pixel, tuned.expected_sum(by_pixel)),
     }.items():
         lowered = np.mean(z[kept].max(axis=0) < z.max(axis=0))
-        yield {"rule": rule, "candidates_kept": kept.sum(), "scores_lowered": lowered}
+        yield {
+            "rule": rule,
+            "candidates_kept": kept.sum(),
+            "scores_lowered": lowered,
+            "stronger_scores_higher": higher,
+        }

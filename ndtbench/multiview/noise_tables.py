@@ -82,7 +82,7 @@ def _copper_views(
     """Each view's name, its x / sigma with nothing masked, its cell area and the share kept."""
     record, setup = copper_record(files, z_mm)
     images = next(image_records([record], setup)).views
-    noise = calibrate(images, setup.region.grid)
+    noise = calibrate(images, setup.region.grid, refine=False)
     for index, name in enumerate(views(setup.geometry.paths)):
         has_data = np.isfinite(images[index])
         if noise.valid[index].any():

@@ -26,11 +26,14 @@ def grid_of(inputs: Inputs) -> Grid:
     return Grid(inputs["x"], inputs["z"])
 
 
-def calibrated(train: Sequence[Specimen], test: Sequence[Inputs]) -> Iterator[tuple[Inputs, Noise]]:
-    """Each test input with its noise calibration."""
+def calibrated(
+    train: Sequence[Specimen], test: Sequence[Inputs], *, refine: bool = True
+) -> Iterator[tuple[Inputs, Noise]]:
+    """Each test input with its noise calibration. Without `refine` that is the paper's own."""
     pristine = [specimen.data for specimen in train if not specimen.flaws]
     if pristine:
-        noise = calibrate(np.array([data["views"] for data in pristine]), grid_of(pristine[0]))
+        views = np.array([data["views"] for data in pristine])
+        noise = calibrate(views, grid_of(pristine[0]), refine=refine)
     for inputs in test:
         if not pristine:
             noise = calibrate_without_twin(inputs["views"], inputs["walls"], grid_of(inputs))
@@ -38,10 +41,10 @@ def calibrated(train: Sequence[Specimen], test: Sequence[Inputs]) -> Iterator[tu
 
 
 def normalised_views(
-    train: Sequence[Specimen], test: Sequence[Inputs]
+    train: Sequence[Specimen], test: Sequence[Inputs], *, refine: bool = True
 ) -> Iterator[tuple[Array, Grid]]:
     """Each test input as x / sigma, (views, z, x), NaN where masked; and its grid."""
-    for inputs, noise in calibrated(train, test):
+    for inputs, noise in calibrated(train, test, refine=refine):
         yield noise.normalise(inputs["views"]), grid_of(inputs)
 
 
@@ -57,6 +60,7 @@ def detections(
     test: Sequence[Inputs],
     *,
     rule: fusion.Rule | TunedRule,
+    refine: bool = True,
     correct_correlation: bool = True,
     resel_mm: float = 0.0,
     null_frames: int = 0,
@@ -64,7 +68,7 @@ def detections(
 ) -> Iterator[Detection]:
     """Tippett's and Fisher's rules rank by p-value for the local number of views."""
     settings, last = Fusion(rule, resel_mm * 1e-3, null_frames, options), None
-    for inputs, noise in calibrated(train, test):
+    for inputs, noise in calibrated(train, test, refine=refine):
         if noise is not last:
             assumed = noise if correct_correlation else noise.as_independent()
             detect = detector(assumed, grid_of(inputs), settings, inputs.get("expected"))
@@ -78,10 +82,14 @@ def fuse_as_published(
     rng: np.random.Generator,
     *,
     rule: fusion.Rule,
+    refine: bool = True,
 ) -> Iterator[Indications]:
     """Ranked by z of eq. 3.4 or 3.6, whatever the local number of views."""
     statistic = {"tippett": fusion.tippett_statistic, "fisher": fusion.fisher_statistic}[rule]
-    return (peaks(statistic(views), grid) for views, grid in normalised_views(train, test))
+    return (
+        peaks(statistic(views), grid)
+        for views, grid in normalised_views(train, test, refine=refine)
+    )
 
 
 def single_view(

@@ -21,6 +21,7 @@ methods:
   fisher: {function: &fuse ndtcore.multiview.methods:fuse, kind: published, parameters: {rule: fisher}}
   best_view: {function: *fuse, kind: published, parameters: {rule: best_view}}
   matched_filter: {function: *fuse, kind: published, parameters: {rule: matched_filter}}
+  matched_filter_plain: {function: *fuse, kind: published, parameters: {rule: matched_filter, refine: false}}
   likelihood_mixture: {function: *fuse, kind: ours, parameters: {rule: likelihood_mixture}}
   view_L-L: {function: ndtcore.multiview.methods:single_view, kind: floor, parameters: {view: 0}}
 metrics: [ndtbench.multiview.metrics:positions_seen]
