@@ -6,6 +6,7 @@ import sys
 
 import typer
 
+from ndtbench.compiled_code import clear_if_damaged
 from ndtbench.locations import PACKAGE, WORKFLOW
 from ndtcore.errors import InputError
 
@@ -39,5 +40,8 @@ for _commands in sorted(PACKAGE.glob("*/cli.py")):
 def main() -> None:
     try:
         app()
-    except (InputError, OSError) as error:
-        sys.exit(f"error: {error}")
+    except Exception as error:
+        advice = clear_if_damaged(error)
+        if not (advice or isinstance(error, InputError | OSError)):
+            raise
+        sys.exit(f"error: {advice or error}")

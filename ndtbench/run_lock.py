@@ -11,6 +11,16 @@ from ndtcore.errors import InputError
 _STATE = Path(".snakemake")
 
 
+def first_run_mark() -> Path:
+    """An input of every job, as old as Snakemake's records of how the results were made.
+
+    Without those it would take any result for up to date, even one of another seed.
+    """
+    if not (mark := _STATE / "ndtbench.first").exists():
+        mark.touch()
+    return mark
+
+
 def claim_folder() -> None:
     """Until this process ends. Snakemake's own lock is a file, which outlives a killed run."""
     try:

@@ -4,6 +4,7 @@ Arrays are read through a read-only memory map, so a method cannot alter what th
 """
 
 import json
+import mmap
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,6 +29,12 @@ class Stored:
 
     specimens: list[Specimen]
     replicates: list[int]
+    memory: mmap.mmap | None = None
+
+    def release(self) -> None:
+        """Pages that have been read would count against the job's memory until it ends."""
+        if self.memory is not None:
+            self.memory.madvise(mmap.MADV_DONTNEED)
 
     def with_role(self, role: Role) -> list[Specimen]:
         return [specimen for specimen in self.specimens if specimen.role == role]
@@ -77,7 +84,7 @@ def _truth(specimen: Specimen) -> dict[str, Any]:
 def read_specimens(folder: Path, *, arrays: bool = True) -> Stored:
     """Without `arrays` each specimen has its truth and no data."""
     table = read_results(folder / TRUTH)
-    memory = np.asarray(np.memmap(folder / ARRAYS, mode="r")) if arrays else None
+    memory = _mapped(folder / ARRAYS) if arrays else None
     specimens = []
     for row in table.to_dict("records"):
         sizes = np.array(row["flaw_size"], float)  # an unknown size is stored as null
@@ -87,10 +94,15 @@ def read_specimens(folder: Path, *, arrays: bool = True) -> Stored:
         )
         data = {} if memory is None else _arrays(memory, row["layout"])
         specimens.append(Specimen(data, flaws, row["profile"], row["role"], row["group"]))
-    return Stored(specimens, table["replicate"].tolist())
+    return Stored(specimens, table["replicate"].tolist(), memory)
 
 
-def _arrays(memory: Array, layout: str) -> dict[str, Array]:
+def _mapped(path: Path) -> mmap.mmap:
+    with path.open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+
+
+def _arrays(memory: mmap.mmap, layout: str) -> dict[str, Array]:
     entries = json.loads(layout).items()
     if any(np.dtype(kind).hasobject for _, (kind, _, _) in entries):
         raise InputError("the stored specimens are damaged")

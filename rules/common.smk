@@ -7,7 +7,7 @@ from snakemake.exceptions import WorkflowError
 
 from ndtbench.jobs.launch import THREAD_LIMITS, launch
 from ndtbench.plan import make_plan
-from ndtbench.run_lock import claim_folder
+from ndtbench.run_lock import claim_folder, first_run_mark
 from ndtcore.errors import InputError
 
 # The files are read again because Snakemake's YAML takes 5e6 for text and hides repeated keys.
@@ -19,6 +19,7 @@ except InputError as error:
     raise WorkflowError(str(error)) from None
 
 STARTED = time.time()
+FIRST_RUN = first_run_mark()
 PYTHON = shlex.quote(sys.executable)
 
 
@@ -28,7 +29,7 @@ def run_job(params, log, threads):
 
 
 def inputs_of(job):
-    return lambda wildcards: job(**wildcards).inputs
+    return lambda wildcards: [*job(**wildcards).inputs, FIRST_RUN]
 
 
 def spec_of(job):

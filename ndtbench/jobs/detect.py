@@ -39,5 +39,6 @@ def main(
                 oracle=method["kind"] == "oracle",
             )
             results[name] |= zip(numbers, answers, strict=True)
+            stored.release()
     table = pd.concat(to_table(name, answers) for name, answers in results.items())
     write_results(table, RESULTS / study / "scores" / condition / f"{batch}.parquet", run)

@@ -4,6 +4,7 @@ import importlib
 import json
 import traceback
 
+from ndtbench.compiled_code import clear_if_damaged
 from ndtbench.parquet import Run
 from ndtcore.errors import InputError
 
@@ -18,6 +19,8 @@ def run_step(step: str, spec: str) -> str | None:
     try:
         importlib.import_module(f"ndtbench.jobs.{step}").main(run, **arguments)
     except Exception as error:
+        if advice := clear_if_damaged(error):
+            return f"error: {where}{advice}"
         expected = isinstance(error, InputError | OSError)
         if cause := error.__cause__ if expected else error:
             traceback.print_exception(cause)

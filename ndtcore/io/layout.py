@@ -12,6 +12,8 @@ from ndtcore.io.numbers import is_missing, looks_numeric, starts_numeric
 HEAD = 200  # rows in which the header must lie
 _FORMULA_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 _RULE = re.compile(r"[-=_:+| ]*[-=_]{3}[-=_:+| ]*")
+_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|mean|average|avg)\W*")
+_STATISTIC = re.compile(r"(median|sd|std|st(d|\.)? ?dev|(min|max)(imum)?|count|n)\W*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 Row: TypeAlias = tuple[int, list[str]]  # the line number, and the cells
 
@@ -25,6 +27,7 @@ def header_and_body(rows: list[Row], required: Sequence[str]) -> tuple[list[str]
     header, start = ([], _first_data_row(rows)) if place is None else _header_at(rows, place)
     heads = [] if place is None else [[c.strip() for c in cells] for _, cells in rows[place:start]]
     body = [row for row in rows[start:] if not _is_remark(row[1], heads)]
+    del body[_summary_start(body) :]
     if header[:1] == ["#"] and all(len(cells) < len(header) for _, cells in body):
         header = header[1:]  # the mark of a comment, as NumPy writes it
     for line, cells in body:
@@ -106,6 +109,19 @@ def _is_remark(cells: list[str], heads: list[list[str]]) -> bool:
         return False
     whole = bool(heads) and 1 < filled(cells) == len(heads[0]) and len(first.split()) == 1
     return _is_comment(cells) and not (whole and first != "#")
+
+
+def _summary_start(body: list[Row]) -> int:
+    """The place of any last rows of totals and other statistics. Each label is there just once."""
+    labels: list[str] = []
+    for _, cells in reversed(body):
+        label = next(filter(None, map(str.strip, cells)))[:40].casefold()
+        if label in labels:
+            return len(body)
+        if not (_TOTAL.fullmatch(label) or _STATISTIC.fullmatch(label)):
+            break
+        labels.append(label)
+    return len(body) - len(labels) * any(map(_TOTAL.fullmatch, labels))
 
 
 def _named_header(rows: list[Row], required: Sequence[str]) -> int:

@@ -21,6 +21,7 @@ from ndtcore.io.numbers import Decimal, decimal_mark, is_missing, looks_numeric,
 from ndtcore.io.text import read_text
 
 MAX_BYTES = 200_000_000
+_FEWEST_SUMMED = 8
 _DELIMITERS = "\t;,| "
 _YES = {"1", "hit", "h", "yes", "y", "true", "found", "detected"}
 _NO = {"0", "miss", "m", "no", "n", "false", "missed", "not detected"}
@@ -63,6 +64,8 @@ class Table:
         for row in np.flatnonzero(~np.isfinite(values)).tolist():
             if not (blank_ok and is_missing(cells[row])):
                 raise self.error(row, column, "is not a number")
+        if _ends_in_its_sum(values[np.isfinite(values)]):
+            raise self.error(len(self) - 1, column, "is the sum of its column: delete the totals")
         return values
 
     def flags(self, column: str | int, *, blank_ok: bool = False) -> Array:
@@ -127,6 +130,13 @@ def read_table(
     usual: Decimal | None = None if delimiter == ";" else "."
     cells, lines = [cells for _, cells in body], [line for line, _ in body]
     return Table(str(path), header, cells, lines, decimal, usual)
+
+
+def _ends_in_its_sum(values: Array) -> bool:
+    """As under a spreadsheet's AutoSum, which adds no label."""
+    if len(values) < _FEWEST_SUMMED or not abs(values[-1]) > 2 * np.abs(values[:-1]).max():
+        return False
+    return bool(np.isclose(values[:-1].sum(), values[-1], rtol=2e-3, atol=0))
 
 
 def _split(text: str, delimiter: str) -> Iterator[Row]:

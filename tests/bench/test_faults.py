@@ -13,6 +13,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ndtbench.parquet import read_provenance
+
 pytestmark = pytest.mark.xdist_group("faults")
 TUTORIAL = Path(__file__).parents[2] / "examples/tutorial"
 OPTIONS = ["--configfile", "more.yaml", "--config", "scale=smoke", "only=taps"]
@@ -100,3 +102,31 @@ def test_a_folder_that_cannot_be_written_is_named(folder, workflow):
     code, printed = workflow(folder, *OPTIONS)
     assert code != 0 and f"{folder}: cannot be written" in printed
     assert not (folder / "results").exists()
+
+
+def test_another_seed_is_heeded_after_snakemakes_records_are_lost(unbroken, tmp_path, workflow):
+    folder = shutil.copytree(unbroken[0], tmp_path / "copy", ignore=lambda *_: [".snakemake"])
+    code, printed = workflow(folder, *OPTIONS, "seed=1")
+    assert code == 0, printed
+    assert {read_provenance(path)["seed"] for path in folder.rglob("*.parquet")} == {1}
+
+
+def test_damaged_compiled_code_is_named_and_cleared(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "a,hit\n" + "".join(f"{n},{n % 3 + n // 6 > 1:d}\n" for n in range(1, 20))
+    )
+    command = [sys.executable, "-c", "from ndtbench.cli import main; main()", "pod", "t.csv"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+
+    def pod():
+        options = ["--size", "a", "--hit", "hit", "--handbook"]
+        return subprocess.run(
+            [*command, *options], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+
+    whole = pod()
+    for file in (tmp_path / "cache").rglob("*.nbi"):
+        file.write_bytes(file.read_bytes()[:40])
+    (message,) = pod().stderr.splitlines()
+    assert "compiled code there was damaged" in message
+    assert whole.returncode == 0 and pod().stdout == whole.stdout

@@ -1,3 +1,4 @@
+import inspect
 import json
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 from ndtbench.config import load_config
 from ndtbench.metrics import metrics_named
 from ndtbench.plan import make_plan
+from ndtbench.plugins import load
 from ndtcore.errors import InputError
 
 
@@ -35,6 +37,14 @@ def test_a_mistake_in_the_configuration_is_an_error(tmp_path, text, cause):
 def test_every_study_is_valid_at_every_scale(scale):
     _, studies = load_config([], {"scale": scale})
     assert all(metrics_named(name) for study in studies.values() for name in study.metrics)
+    for study in studies.values():
+        calls = [*study.methods.values(), *study.tables.values(), *study.panels.values()]
+        sources = [study.parameters | varied for varied in study.conditions.values()]
+        named = [(call.function, call.parameters) for call in calls]
+        for function, parameters in named + [
+            (study.specimens, p) for p in sources if study.specimens
+        ]:
+            inspect.signature(load(function)).bind_partial(**parameters)
 
 
 def test_a_users_settings_outrank_the_scale_and_exponents_are_numbers(tmp_path):

@@ -2,9 +2,9 @@
   old: "period, -period)"
   new: "-period, period)"
   test: tests/core/hits/test_hit_density.py
-- file: ndtcore/hits/shifts.py
-  old: "np.searchsorted(np.sort(highest), scores)"
-  new: 'np.searchsorted(np.sort(highest), scores, "right")'
+- file: ndtcore/stats/conformal.py
+  old: "np.searchsorted(np.sort(calibration), scores)"
+  new: 'np.searchsorted(np.sort(calibration), scores, "right")'
   test: tests/core/hits/test_hit_evidence.py
 - file: ndtcore/hits/evaluation.py
   old: "np.exp(-0.5 * (distance / sigma) ** 2)"

@@ -7,8 +7,8 @@
   new: "factor[pivot, pivot] + 2 * gamma"
   test: tests/core/mfl/test_mapa.py
 - file: ndtcore/stats/conformal.py
-  old: "math.ceil(level * len(scores))"
-  new: "math.floor(level * len(scores))"
+  old: "int(pfa * (len(calibration) + 1) + 1e-9)"
+  new: "int(pfa * (len(calibration) + 1) + 1)"
   test: tests/core/mfl/test_peak_intervals.py
 - file: ndtsim/mfl/finite_elements.py
   old: "lift_off - self.height"

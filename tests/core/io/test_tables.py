@@ -177,3 +177,26 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(tmp_path, first, c
     book.save(tmp_path / "t.xlsx")
     with pytest.raises(InputError, match=cause):
         read_table(tmp_path / "t.xlsx")
+
+
+TRIAL = "flaw,size,signal\n" + "".join(f"f{n},{n},{10 * n}\n" for n in range(1, 10))
+
+
+@pytest.mark.parametrize(
+    "end", ["Total,45,450", "GRAND TOTAL:,,450", "Mean,5,50\n\nSD,2.7,27\nn,9,9"]
+)
+def test_labelled_totals_are_not_data(tmp_path, end):
+    (tmp_path / "t.csv").write_text(TRIAL + end)
+    assert list(read_table(tmp_path / "t.csv", "size").numbers("size")) == list(range(1, 10))
+
+
+@pytest.mark.parametrize("end", ["SD,10,100", "sum,10,100\nsum,11,110", ",10,100"])
+def test_last_rows_that_only_look_like_totals_are_data(tmp_path, end):
+    (tmp_path / "t.csv").write_text(TRIAL + end)
+    assert read_table(tmp_path / "t.csv", "size").numbers("size")[9] == 10
+
+
+def test_totals_with_no_label_are_named(tmp_path):
+    (tmp_path / "t.csv").write_text(TRIAL + ",45,450")
+    with pytest.raises(InputError, match=r"line 11, column size: '45' is the sum of its column"):
+        read_table(tmp_path / "t.csv", "size").numbers("size")

@@ -6,7 +6,6 @@ from scipy import stats
 from sklearn import metrics
 
 from ndtbench.pod import coverage_tables
-from ndtcore.multiview.fusion import coverage
 from ndtcore.stats import detection, resampling
 from ndtcore.stats.resampling import Sample, difference, interval, rate, resample
 
@@ -93,7 +92,7 @@ def test_control_intervals_that_resample_copies_as_if_independent_do_not(monkeyp
         made = resample(rng, units, draws=draws)
         return resampling.Draws((made.weights + 1) / 2, made.unseen / 4, made.upward)
 
-    monkeypatch.setattr(coverage, "resample", overconfident)
+    monkeypatch.setattr(coverage_tables, "resample", overconfident)
     assert least_coverage(100) < -3
 
 
