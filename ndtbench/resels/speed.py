@@ -1,6 +1,6 @@
 """The speed of the null distribution, the tail fit and the reduction of voxels to resels."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -61,8 +61,9 @@ def _reduction(rng: np.random.Generator, depths: int) -> Iterator[Timing]:
     size, theirs = np.array([8, 4, 4]), seconds(reshaped)
     section = section_of([volume], size[:2], np.full(2, -0.5))
     starts = 200 * np.arange(len(section.cells) + 1)
-    for task, ours in {
+    tasks: dict[str, Callable[[], object]] = {
         "resel_maxima": partial(resel_maxima, [volume], section, starts),
         "resel_association": partial(associate, [volume], size, "planes"),
-    }.items():
+    }
+    for task, ours in tasks.items():
         yield Timing(task, f"{voxels.size} voxels", "numpy.max", seconds(ours), theirs)
