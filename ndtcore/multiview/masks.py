@@ -32,10 +32,18 @@ def with_skirts(artefacts: Mask, levelled: Array, cell: float) -> Mask:
     width = np.sqrt(cell / np.pi)
     raised = artefacts | (ndimage.gaussian_filter(np.minimum(levelled, 8), width) > _RAISED)
     labels = np.asarray(ndimage.label(raised, np.ones((3, 3)))[0])
-    grown = np.zeros_like(artefacts)
+    grown, boxes, longest = (
+        np.zeros_like(artefacts),
+        ndimage.find_objects(labels),
+        _LONGEST_SKIRT * width,
+    )
+    margin = int(longest) + 1
     for label in np.unique(labels[artefacts]):
-        blob = labels == label
-        grown |= _swept(blob, _small_copy(blob, _LONGEST_SKIRT * width))
+        near = tuple(
+            slice(max(side.start - margin, 0), side.stop + margin) for side in boxes[label - 1]
+        )
+        blob = labels[near] == label
+        grown[near] |= _swept(blob, _small_copy(blob, longest))
     return grown
 
 
