@@ -15,6 +15,7 @@ from scipy.sparse.linalg import splu
 from ndtcore.arrays import Array
 from ndtcore.ultrasound.scattering import Scattering, Waves, from_work, plane_waves, sample_angles
 
+_NEGLIGIBLE, _LOADS_AT_ONCE = 1e-7, 16
 _LAYER = 0.6  # longitudinal wavelengths
 _DAMPING = 4.0  # nepers that a longitudinal wave loses in crossing the layer once
 
@@ -59,8 +60,25 @@ def finite_element_scattering(
     load, unscattered = _loads(faces, waves, sample_angles(waves.order_for(radius)))
     system = _dynamic_stiffness(volume, waves, inner, layer)
     solver = splu(system, "MMD_AT_PLUS_A", diag_pivot_thresh=0.01, options={"SymmetricMode": True})
-    work = solver.solve(load).T @ load + unscattered
+    work = _mutual_work(solver, load) + unscattered
     return from_work(work.reshape(2, len(work) // 2, 2, -1), waves)
+
+
+def _mutual_work(solver: Any, load: Any) -> Array:
+    """Of each load on the motion that each other causes.
+
+    Loads touch the faces alone, where many waves look alike, so a small basis spans them all.
+    """
+    nodes = np.unique(load.nonzero()[0])
+    basis, sizes, mixing = np.linalg.svd(load[nodes].toarray(), full_matrices=False)
+    kept = sizes > _NEGLIGIBLE * sizes[0]
+    basis, mixing, motions = basis[:, kept], sizes[kept, None] * mixing[kept], []
+    for first in range(0, basis.shape[1], _LOADS_AT_ONCE):
+        some = basis[:, first : first + _LOADS_AT_ONCE]
+        forces = np.zeros((load.shape[0], some.shape[1]), complex, "F")
+        forces[nodes] = some
+        motions.append(solver.solve(forces)[nodes])
+    return np.asarray((np.hstack(motions) @ mixing).T @ (basis @ mixing))
 
 
 def _mesh(shape: Shape, outer: float, size: float) -> tuple[Any, Array]:
@@ -124,7 +142,7 @@ def _at_points(basis: Any, derivative: int | None) -> Any:
     return csr_matrix((values.ravel(), (rows.ravel(), columns.ravel())), (values[0].size, basis.N))
 
 
-def _loads(faces: Any, waves: Waves, angles: Array) -> tuple[Array, Array]:
+def _loads(faces: Any, waves: Waves, angles: Array) -> tuple[Any, Array]:
     """Each plane wave's nodal forces on the faces, and the work of each on each unscattered one."""
     points, normals = (
         np.asarray(faces.global_coordinates()).reshape(2, -1),
@@ -137,5 +155,5 @@ def _loads(faces: Any, waves: Waves, angles: Array) -> tuple[Array, Array]:
     forces = stress @ normals * (phase * faces.dx.ravel())[:, None]
     motion = polarisation[..., None] * phase[:, None]
     to_nodes = _at_points(faces, None).T
-    load = np.vstack([to_nodes @ forces[:, axis].T for axis in (0, 1)])
+    load = bmat([[to_nodes @ csr_matrix(forces[:, axis].T)] for axis in (0, 1)], "csr")
     return load, motion.reshape(len(motion), -1) @ forces.reshape(len(forces), -1).T
