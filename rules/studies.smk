@@ -7,7 +7,7 @@ rule simulate_specimens:
     log:
         "results/logs/{study}/simulate/{condition}.log",
     resources:
-        mem_mb=1500,
+        mem_mb=2000,
         runtime=120,
     message:
         "Simulating {wildcards.study}, {wildcards.condition}"
@@ -26,7 +26,7 @@ rule detect_flaws:
     log:
         "results/logs/{study}/detect/{condition}/{batch}.log",
     resources:
-        mem_mb=1500,
+        mem_mb=2000,
         runtime=240,
     message:
         "Running {wildcards.batch} on {wildcards.study}, {wildcards.condition}"

@@ -131,9 +131,9 @@ scales:
       interior: null
     panels: {views: null, fused: {parameters: {labels: ["1"]}}}
   paper:  # these strengths give about the standard scale's SNR
-    parameters: {setup: {array: {elements: 128}}, strength: 0.22, family: 6}
+    parameters: {setup: {array: {elements: 128}}, strength: 0.22}
     conditions:
-      table2: {per_flaw: 25, finite_elements: true}
+      table2: {family: 6, per_flaw: 25, finite_elements: true}
       interior: {setup: {array: {elements: 128}}, records: 18, per_flaw: 15}
       anywhere: {per_flaw: 8, records: 12, strength: 0.33}
       finite_elements: {per_flaw: 8, records: 12, strength: 0.33}
