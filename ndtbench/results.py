@@ -64,8 +64,9 @@ class StudyResults:
         return next(s for s in self.specimens(condition).with_role("test") if s.flaws)
 
     def trials(self, condition: str) -> dict[str, Trial]:
-        """By method, in the study's order."""
+        """By method, in the study's order. Only the latest condition's are kept in memory."""
         if condition not in self._trials:
+            self._trials.clear()
             stored = read_specimens(specimen_folder(self.folder, condition), arrays=False)
             truth = truth_of(stored, self.study.tolerance_mm * 1e-3)
             tables = map(read_results, score_files(self.folder, self.study, condition))
