@@ -20,6 +20,7 @@ except InputError as error:
 
 STARTED = time.time()
 FIRST_RUN = first_run_mark()
+MEMORY_MB = 4000 if plan.config.scale == "paper" else 2000
 PYTHON = shlex.quote(sys.executable)
 
 

@@ -7,7 +7,7 @@ rule simulate_specimens:
     log:
         "results/logs/{study}/simulate/{condition}.log",
     resources:
-        mem_mb=2000,
+        mem_mb=MEMORY_MB,
         runtime=120,
     message:
         "Simulating {wildcards.study}, {wildcards.condition}"
@@ -26,7 +26,7 @@ rule detect_flaws:
     log:
         "results/logs/{study}/detect/{condition}/{batch}.log",
     resources:
-        mem_mb=2000,
+        mem_mb=MEMORY_MB,
         runtime=240,
     message:
         "Running {wildcards.batch} on {wildcards.study}, {wildcards.condition}"
@@ -45,7 +45,7 @@ rule compute_table:
     log:
         "results/logs/{study}/tabulate/{table}.log",
     resources:
-        mem_mb=1500,
+        mem_mb=MEMORY_MB,
         runtime=120,
     message:
         "Computing {wildcards.study}, {wildcards.table}"
@@ -65,7 +65,7 @@ rule score_study:
     log:
         "results/logs/{study}/score.log",
     resources:
-        mem_mb=1500,
+        mem_mb=MEMORY_MB,
         runtime=30,
     message:
         "Scoring {wildcards.study}"
@@ -87,7 +87,7 @@ rule plot_study:
     log:
         "results/logs/{study}/plot.log",
     resources:
-        mem_mb=1500,
+        mem_mb=MEMORY_MB,
         runtime=30,
     message:
         "Plotting {wildcards.study}"
