@@ -50,7 +50,8 @@ fresh_pfa_at_p5 = Metric(
 def auc_by_label(trial: Trial) -> pd.Series:
     """The AUC of each kind of flaw, in the order in which they first come."""
     by_label = pd.Series(trial.flaws.values).groupby(trial.truth.flaws["label"], sort=False)
-    return by_label.agg(lambda scores: area_under_roc(scores.to_numpy(), trial.clean().values))
+    clean = trial.clean().values
+    return by_label.agg(lambda scores: area_under_roc(scores.to_numpy(), clean))
 
 
 def scan_peaks(trial: Trial) -> pd.DataFrame:

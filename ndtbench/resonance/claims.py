@@ -99,12 +99,12 @@ def _listed(values: Sequence[float] | Array, digits: int = 4) -> str:
 
 def _detectors(results: StudyResults) -> Iterator[Claim]:
     mcc = {name: _row(results, name, "mcc") for name in DETECTORS}
+    errs = {name: ~(mcc[name] > 1 - 1e-9) for name in DETECTORS}
     for name in ("svm", "autoencoder"):
         claim = f"The {name} makes no error in any of the six cells (section 4.2)"
         found = f"MCC {_listed(mcc[name])}"
-        yield _judged(results, [name], claim, "MCC 1", found, (mcc[name] > 1 - 1e-9).all())
+        yield _judged(results, [name], claim, "MCC 1", found, not errs[name].any())
 
-    errs = {name: ~(mcc[name] > 1 - 1e-9) for name in DETECTORS}
     for name, word in ("hmm", "worse"), ("isolation_forest", "better"):
         gains, widening = (
             np.diff(_row(results, name, metric).reshape(-1, 2)).ravel()

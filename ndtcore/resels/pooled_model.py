@@ -19,10 +19,8 @@ from ndtcore.stats.pareto import Pareto, fit_pareto
 
 _POOL_RINGS, _POOL_RESELS, _MOST_POOL_RINGS = 34, 10_000, 300
 _CELLS_PER_LOG_SPREAD = 40.0  # a spread 2.5% wider is as far away as the next ring
-_UNLIKE, _SPREAD_SCATTER = (
-    1.2,
-    4.0,
-)  # a ring of n may be 1.2 + 4 / sqrt(n) times as wide as its pool
+# A ring of n may be 1.2 + 4 / sqrt(n) times as wide as its pool.
+_UNLIKE, _SPREAD_SCATTER = 1.2, 4.0
 _TAIL_SHARE = 0.05
 _CUT_SCORE = 4.0  # the cut is where lognormal noise has this normal score
 _TAIL_BINS = 16
@@ -69,10 +67,8 @@ def pooled(rows: Tally, cells: Array) -> tuple[Array, Laws]:
     starts = np.append(0, np.cumsum(sizes))
     listed = np.zeros(starts[-1])
     listed[(starts[seen, None] + np.arange(_MOST_ATOMS))[coarse]] = levels[coarse]
-    allowed, unlike = (
-        _UNLIKE + _SPREAD_SCATTER / np.sqrt(rows.sizes[seen]),
-        np.zeros(rows.rings, bool),
-    )
+    allowed = _UNLIKE + _SPREAD_SCATTER / np.sqrt(rows.sizes[seen])
+    unlike = np.zeros(rows.rings, bool)
     unlike[seen] = ~flat & (spreads > allowed[:, None] * usual).all(axis=1)
     return _alone_where(unlike, rows, surprise, Laws(listed, starts, rows.sizes > 0))
 
